@@ -1,0 +1,28 @@
+cmake_minimum_required(VERSION 3.25)
+project(Engine VERSION 0.1.0 LANGUAGES C CXX)
+
+option(ENGINE_BUILD_SANDBOX "Build the Sandbox" ${PROJECT_IS_TOP_LEVEL})
+option(ENGINE_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+
+if(PROJECT_IS_TOP_LEVEL)
+	set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+endif()
+set(CMAKE_CXX_EXTENSIONS OFF)
+
+add_subdirectory(vendor)
+
+if(MSVC)
+	add_compile_options(/W4 /utf-8)
+else()
+	# Descriptors are built with designated initialisers that leave most fields at their defaults.
+	add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers)
+endif()
+
+add_subdirectory(Engine)
+if(ENGINE_BUILD_SANDBOX OR ENGINE_BUILD_TESTS)
+	add_subdirectory(Sandbox)
+endif()
+if(ENGINE_BUILD_TESTS)
+	enable_testing()
+	add_subdirectory(tests)
+endif()

@@ -1,0 +1,49 @@
+#pragma once
+
+#include "Engine/Backends/Vulkan/VulkanContext.h"
+
+namespace Engine::Vulkan {
+
+class Program : Pinned {
+public:
+	Program(const Context& context, const Gpu::ProgramDesc& desc);
+	~Program();
+
+	std::array<VkShaderModule, 2> Modules{};
+	/// By set number: uniform blocks, textures, records.
+	std::array<VkDescriptorSetLayout, 3> SetLayouts{};
+	VkPipelineLayout Layout = VK_NULL_HANDLE;
+
+private:
+	explicit Program(const Context& context) : m_Device(context.Device) {}
+
+	VkDevice m_Device;
+};
+
+class Pipeline : Pinned {
+public:
+	Pipeline(const Context& context, const Gpu::PipelineDesc& desc, Ref<Program> program, VkRenderPass pass, VkPipelineCache cache);
+	~Pipeline();
+
+	VkPipeline Handle = VK_NULL_HANDLE;
+	Ref<Program> Code;
+
+private:
+	VkDevice m_Device;
+};
+
+/// The driver's compiled pipelines, kept between runs.
+class PipelineCache : Pinned {
+public:
+	explicit PipelineCache(const Context& context);
+	~PipelineCache();
+
+	VkPipelineCache Handle = VK_NULL_HANDLE;
+
+private:
+	VkDevice m_Device;
+	std::string m_Key;
+	size_t m_LoadedBytes = 0;
+};
+
+}

@@ -1,0 +1,52 @@
+#pragma once
+
+#include "Engine/Backends/Vulkan/VulkanEnums.h"
+#include "Engine/Backends/Vulkan/VulkanMemory.h"
+
+namespace Engine::Vulkan {
+
+// Each destroys what it holds, so a constructor that fails half-way leaks nothing.
+
+class Buffer : Pinned {
+public:
+	Buffer(const Context& context, Memory& memory, VkDeviceSize bytes, MemoryUse use);
+	~Buffer();
+
+	VkBuffer Handle = VK_NULL_HANDLE;
+	Allocation Storage;
+
+private:
+	Buffer(const Context& context, Memory& memory) : m_Device(context.Device), m_Memory(memory) {}
+
+	VkDevice m_Device;
+	Memory& m_Memory;
+};
+
+class Texture : Pinned {
+public:
+	Texture(const Context& context, Memory& memory, const Gpu::TextureDesc& desc);
+	~Texture();
+
+	VkImageLayout GetLayout() const { return GetRestingLayout(Desc.Format, Desc.Samples); }
+	uint32_t GetLayerCount() const { return Desc.Cube ? 6 : 1; }
+	VkImageSubresourceRange GetLevels(uint32_t first = 0, uint32_t count = VK_REMAINING_MIP_LEVELS) const { return {GetAspect(Desc.Format), first, count, 0, GetLayerCount()}; }
+	VkBufferImageCopy GetCopyRegion(VkDeviceSize bufferOffset, uint32_t face, const Rect& area) const;
+
+	Gpu::TextureDesc Desc;
+	VkImage Image = VK_NULL_HANDLE;
+	VkImageView View = VK_NULL_HANDLE;
+	/// Linear filtering of 32-bit floats and depth is optional in Vulkan.
+	bool Filterable = false;
+
+private:
+	Texture(const Context& context, Memory& memory) : m_Device(context.Device), m_Memory(memory) {}
+
+	VkDevice m_Device;
+	Memory& m_Memory;
+	Allocation m_Storage;
+};
+
+/// Changes an image's layout after all earlier work and before all later work.
+void Transition(VkCommandBuffer commands, VkImage image, const VkImageSubresourceRange& range, VkImageLayout from, VkImageLayout to);
+
+}

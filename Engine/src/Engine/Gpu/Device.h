@@ -1,0 +1,62 @@
+#pragma once
+
+#include "Engine/Core/Backend.h"
+#include "Engine/Core/NativeSurface.h"
+#include "Engine/Gpu/CommandList.h"
+
+namespace Engine::Gpu {
+
+/// The CPU records one frame while the GPU draws the one before.
+constexpr uint32_t FramesInFlight = 2;
+
+struct DeviceDesc {
+	/// Null when headless. It outlives the device.
+	NativeSurface* Surface = nullptr;
+	/// Logs each complaint of the driver or the validation layer as an error.
+	bool Validate = false;
+};
+
+struct DeviceInfo {
+	Backend Api = Backend::OpenGL;
+	std::string Name;
+	bool Software = false;
+	bool WantsGlsl = false;
+	uint32_t MaxTextureSize = 0;
+	uint32_t TextureSlots = 0;
+	/// The supported sample counts, each a power of two, or-ed together.
+	uint32_t SampleCounts = 1;
+	/// How long the GPU took over the last finished frame that was measured.
+	float GpuMilliseconds = 0.0f;
+};
+
+using AnyHandle = std::variant<BufferHandle, TextureHandle, ProgramHandle, PipelineHandle>;
+
+/// All that a backend implements. It only translates: the renderer has checked everything that it is given.
+/// Clip depth runs from 0 to 1, and row 0 of a texture is the bottom of its picture. Failures throw Error.
+class Device : Pinned {
+public:
+	virtual ~Device() = default;
+
+	const DeviceInfo& GetInfo() const { return m_Info; }
+
+	virtual Buffer CreateBuffer(size_t bytes, BufferMemory memory) = 0;
+	/// Its contents are undefined until uploaded or cleared.
+	virtual TextureHandle CreateTexture(const TextureDesc& desc) = 0;
+	virtual ProgramHandle CreateProgram(const ProgramDesc& desc) = 0;
+	virtual PipelineHandle CreatePipeline(const PipelineDesc& desc) = 0;
+	/// The handle ends now; the object lasts until the GPU is done with it.
+	virtual void Destroy(AnyHandle handle) = 0;
+
+	virtual void Execute(const CommandList& list) = 0;
+	/// Waits for all executed work, then copies from the top mip level, bottom row first.
+	virtual void ReadPixels(TextureHandle texture, uint32_t face, Rect area, std::span<std::byte> pixels) = 0;
+	/// Shows an RGBA8 texture, if there is a window, and ends the frame. It returns once the frame before this one
+	/// has finished, so that frame's mapped memory is free again.
+	virtual void Present(TextureHandle picture, bool vsync) = 0;
+	virtual void WaitIdle() = 0;
+
+protected:
+	DeviceInfo m_Info;
+};
+
+}

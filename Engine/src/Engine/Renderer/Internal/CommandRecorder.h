@@ -1,0 +1,56 @@
+#pragma once
+
+#include "Engine/Renderer/Internal/FrameArena.h"
+
+namespace Engine {
+
+/// One device and the commands and memory that wait for it.
+/// A pass is added when it ends, so uploads made while it is open run before it.
+class CommandRecorder : Pinned {
+public:
+	explicit CommandRecorder(Scope<Gpu::Device> device);
+
+	Gpu::Device& GetDevice() const { return *m_Device; }
+	/// Never repeats, even across devices.
+	uint64_t GetPassNumber() const { return m_PassNumber; }
+	/// Changes whenever the slices from Stage stop being valid, and never repeats.
+	uint64_t GetMemoryEpoch() const { return m_MemoryEpoch; }
+	size_t GetStagedBytes() const { return m_StagedBytes; }
+
+	/// Copies bytes to where this frame's commands can read them, as uniforms or as anything else.
+	Gpu::BufferSlice Stage(std::span<const std::byte> bytes);
+	/// Destroys an object once the commands recorded so far have gone to the device.
+	template<typename Tag> void Discard(Gpu::Handle<Tag>& handle) { if (handle) m_Discarded.emplace_back(std::exchange(handle, {})); }
+
+	void AddDraw(const Gpu::Draw& draw, bool testsDepth);
+	bool HasDraws() const { return List.Draws.size() > m_FirstDraw; }
+	bool DrawsTestDepth() const { return m_TestsDepth; }
+	/// Adds the open pass, with the draws made since the last one, and opens the next.
+	void EndPass(std::optional<Gpu::Pass> pass);
+
+	// The open pass must have ended before any of these.
+	void Execute();
+	void WaitIdle();
+	void Present(Gpu::TextureHandle picture, bool vsync);
+
+private:
+	void OnMemoryReused();
+
+	Scope<Gpu::Device> m_Device;
+	FrameArena m_Data;
+	std::vector<Gpu::AnyHandle> m_Discarded;
+	uint64_t m_PassNumber, m_MemoryEpoch;
+	size_t m_StagedBytes = 0;
+	uint32_t m_FirstDraw = 0;
+	bool m_TestsDepth = false;
+
+public:
+	Gpu::CommandList List;
+	/// Only per-object records go here, so that those of one draw stay together.
+	FrameArena Records;
+};
+
+/// A number that no earlier call returned, and never 0.
+uint64_t NextSerialNumber();
+
+}

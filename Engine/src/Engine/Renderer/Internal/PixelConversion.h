@@ -1,0 +1,32 @@
+#pragma once
+
+#include "Engine/Gpu/Types.h"
+
+#include <filesystem>
+#include <span>
+#include <vector>
+
+namespace Engine {
+
+using Bytes = std::vector<std::byte>;
+
+/// RGB8 and RGBA16F are stored in another form than users give them in. The others are the same both ways.
+ImageFormat GetStoredFormat(ImageFormat format);
+uint32_t GetUserPixelBytes(ImageFormat format);
+Bytes ToStored(std::span<const std::byte> pixels, ImageFormat format);
+Bytes FromStored(Bytes pixels, ImageFormat format);
+
+struct DecodedImage {
+	uint32_t Width, Height;
+	/// Never Automatic.
+	ImageFormat Format;
+	/// In the form that users give.
+	Bytes Pixels;
+};
+
+/// Decodes an image file's bytes. Throws Error, starting with `name`.
+DecodedImage DecodeImage(std::string_view file, std::string_view name, ImageFormat format, bool bottomRowFirst);
+/// A magenta and black checker board.
+DecodedImage MakePlaceholderImage();
+
+}

@@ -1,0 +1,72 @@
+#pragma once
+
+#include "Engine/Math/Bounds.h"
+#include "Engine/Renderer/Buffer.h"
+
+namespace Engine {
+
+class RepeatedMesh;
+
+/// A mesh: vertex buffers, indices if it has any, and how they join. Locations follow the layouts in order.
+class VertexArray final : public GpuResource {
+public:
+	explicit VertexArray(Topology topology);
+	~VertexArray() override;
+
+	static Ref<VertexArray> Create(Topology topology = Topology::Triangles) { return CreateRef<VertexArray>(topology); }
+	static Ref<VertexArray> Create(const Ref<VertexBuffer>& vertices, const Ref<IndexBuffer>& indices = nullptr, Topology topology = Topology::Triangles);
+
+	void AddVertexBuffer(const Ref<VertexBuffer>& buffer);
+	/// Null draws the vertices in order.
+	void SetIndexBuffer(const Ref<IndexBuffer>& buffer);
+	void SetTopology(Topology topology);
+	/// Promises that whatever Submit draws with this mesh stays inside the box, under its transform and the scene's
+	/// camera. That lets a shader that moves its vertices be culled. Without a promise, only what is proven is.
+	void SetBounds(const std::optional<Bounds>& bounds);
+
+	const std::vector<Ref<VertexBuffer>>& GetVertexBuffers() const { return m_VertexBuffers; }
+	const Ref<IndexBuffer>& GetIndexBuffer() const { return m_IndexBuffer; }
+	Topology GetTopology() const { return m_Topology; }
+	const std::optional<Bounds>& GetPromisedBounds() const { return m_PromisedBounds; }
+
+	/// Does nothing: each draw names its mesh.
+	void Bind() const {}
+	void Unbind() const {}
+
+	/// Where positions lie in the vertex buffers.
+	struct PositionAttribute {
+		uint32_t Buffer = 0, Offset = 0, Components = 3;
+
+		bool operator==(const PositionAttribute&) const = default;
+	};
+
+	/// The box around the positions, unless one is not finite or has a w other than 1. It is cached.
+	const std::optional<Bounds>& MeasureBounds(const PositionAttribute& attribute) const;
+
+private:
+	friend class DrawResolver;
+	friend class Batcher;
+
+	void Evict(CommandRecorder&) override {}
+
+	std::vector<Ref<VertexBuffer>> m_VertexBuffers;
+	Ref<IndexBuffer> m_IndexBuffer;
+	Topology m_Topology;
+	std::optional<Bounds> m_PromisedBounds;
+
+	mutable std::optional<Bounds> m_MeasuredBounds;
+	mutable std::tuple<PositionAttribute, uint64_t, uint32_t> m_MeasuredFor;
+	Scope<RepeatedMesh> m_Repeated;
+};
+
+/// The part of a mesh to draw, in indices or, if it has none, in vertices.
+struct DrawRange {
+	static constexpr uint32_t All = UINT32_MAX;
+
+	uint32_t First = 0, Count = All;
+	uint32_t Instances = 1;
+
+	bool operator==(const DrawRange&) const = default;
+};
+
+}

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "Engine/ShaderCompiler/ShaderSource.h"
+
+#include <cstdint>
+
+namespace Engine::Glsl {
+
+using Words = std::vector<uint32_t>;
+
+enum class Stage : uint8_t { Vertex, Fragment };
+
+/// Added to a location that the user left out. What remains gives the order of declaration.
+constexpr uint32_t ImplicitLocation = 1000;
+/// Starts a name that is free in the user's GLSL version but reserved in the one that is compiled.
+constexpr std::string_view RenamedPrefix = "engine_renamed_";
+
+struct StageSpirv {
+	Words Code;
+	/// The same stage by OpenGL's rules, which keep uniform initialisers. Empty if there are none.
+	Words Initializers;
+};
+
+/// Compiles OpenGL's or Vulkan's GLSL as it stands. Throws Error with the user's file and line.
+StageSpirv CompileStage(const StageSource& source, Stage stage);
+/// All that CompileStage's result depends on.
+std::string DescribeCompilation(const StageSource& source, Stage stage);
+
+}

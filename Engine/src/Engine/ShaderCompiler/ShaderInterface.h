@@ -1,0 +1,89 @@
+#pragma once
+
+#include "Engine/Gpu/Descriptors.h"
+
+#include <optional>
+
+namespace Engine::Glsl {
+
+/// Submit sets these where a shader has them.
+constexpr std::string_view TransformName = "u_Transform", ViewProjectionName = "u_ViewProjection";
+
+/// A scalar, vector or matrix. Bools and unsigned integers are set as ints.
+struct ValueType {
+	bool Integer = false;
+	uint8_t Rows = 1, Columns = 1;
+
+	bool operator==(const ValueType&) const = default;
+};
+
+/// One `uniform` declaration, or one member of a push-constant block. They all share one std140 block.
+struct LooseUniform {
+	std::string Name, Type;
+	uint32_t Offset = 0, Size = 0, Alignment = 0;
+};
+
+/// What a setter can name: a whole loose uniform, or a part of a struct such as "lights[2].color".
+struct UniformValue {
+	std::string Name;
+	ValueType Type;
+	/// Index of the LooseUniform that holds it.
+	uint32_t Owner = 0;
+	uint32_t Offset = 0;
+	/// 0 if it is not an array.
+	uint32_t ArrayLength = 0;
+};
+
+/// One sampler. Each element of an array is one, named "name[i]".
+struct Sampler {
+	std::string Name;
+	uint32_t InitialSlot = 0;
+	NumberKind Kind = NumberKind::Float;
+	bool Cube = false, Shadow = false;
+	/// Its place among the program's textures, unless no stage reads it.
+	std::optional<uint32_t> Unit;
+};
+
+struct UniformBlock {
+	std::string Name;
+	/// The user's binding number.
+	uint32_t Binding = 0;
+	uint32_t Size = 0;
+};
+
+struct VertexInput {
+	std::string Name, Type;
+	uint32_t Location = 0, LocationCount = 1;
+	/// Whether the user wrote the location.
+	bool Explicit = false;
+	NumberKind Kind = NumberKind::Float;
+};
+
+/// Proof that gl_Position is u_ViewProjection * u_Transform * (an input, with 0 for z and 1 for w where it stops).
+struct PositionSource {
+	uint32_t Location = 0;
+	uint32_t Components = 3;
+};
+
+/// What a shader takes and gives.
+struct ShaderInterface {
+	std::vector<LooseUniform> Uniforms;
+	std::vector<UniformValue> Values;
+	/// The block of loose uniforms as their initialisers leave it.
+	std::vector<std::byte> InitialValues;
+	/// Instance names of push-constant blocks, each with its dot. A setter may put one before a name.
+	std::vector<std::string> Prefixes;
+	std::vector<Sampler> Samplers;
+	uint32_t TextureUnits = 0;
+	/// Bound from 1 up, after the loose uniforms.
+	std::vector<UniformBlock> Blocks;
+	std::vector<VertexInput> Inputs;
+	std::array<std::optional<NumberKind>, Gpu::MaxColorAttachments> Outputs;
+	uint32_t VaryingLocations = 0;
+
+	std::optional<PositionSource> Position;
+	/// Merging numbers instances, and repeating a mesh numbers vertices and primitives, so these rule them out.
+	bool ReadsInstanceIndex = false, ReadsVertexOrPrimitiveIndex = false;
+};
+
+}

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace Engine::Glsl {
+
+constexpr size_t MaxSourceBytes = size_t(4) << 20;
+constexpr size_t MaxIncludeDepth = 32;
+
+/// One stage's text with its includes in place and its comments gone, and where each line came from.
+struct StageSource {
+	struct Origin { uint32_t File, Line; };
+
+	/// "file:line" for a line of Text, counted from 1.
+	std::string Locate(size_t line) const;
+
+	std::string Text;
+	/// From the #version line, which Text no longer has.
+	int Version = 330;
+	/// The stage's own file comes first.
+	std::vector<std::string> Files;
+	std::vector<Origin> Lines;
+};
+
+struct ShaderSource {
+	/// For messages about the shader as a whole.
+	std::string Name;
+	StageSource Vertex, Fragment;
+};
+
+/// Gives a file's contents or throws Error.
+using FileReader = std::function<std::string(const std::filesystem::path&)>;
+
+/// Splits text at its `#type` lines. Code above the first one goes into both stages.
+/// Includes are relative to the file that names them. Throws Error with the file and line.
+ShaderSource ParseSections(const std::filesystem::path& file, std::string_view text, const FileReader& read);
+StageSource ParseStage(const std::filesystem::path& file, std::string_view text, const FileReader& read);
+
+}

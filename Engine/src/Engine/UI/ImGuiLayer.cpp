@@ -1,0 +1,67 @@
+#include "Engine/UI/ImGuiLayer.h"
+
+#include "Engine/Core/Profiler.h"
+#include "Engine/UI/ImGuiInput.h"
+#include "Engine/UI/ImGuiRenderer.h"
+#include "Engine/UI/Theme.h"
+
+#include <imgui.h>
+
+namespace Engine {
+
+static CursorShape GetWantedCursor() {
+	switch (ImGui::GetMouseCursor()) {
+	case ImGuiMouseCursor_TextInput: return CursorShape::Text;
+	case ImGuiMouseCursor_Hand: return CursorShape::Hand;
+	case ImGuiMouseCursor_ResizeEW: return CursorShape::ResizeHorizontal;
+	case ImGuiMouseCursor_ResizeNS: return CursorShape::ResizeVertical;
+	default: return CursorShape::Arrow;
+	}
+}
+
+ImGuiLayer::ImGuiLayer(Window& window) : m_Window(window), m_Context(ImGui::CreateContext()), m_Input(CreateScope<ImGuiInput>(window)), m_Renderer(CreateScope<ImGuiRenderer>()) {
+	ImGuiIO& io = ImGui::GetIO();
+	io.IniFilename = nullptr; // No file appears in the user's folder, and each run starts alike.
+	io.ConfigDragClickToInputText = true;
+	io.ConfigWindowsMoveFromTitleBarOnly = true;
+	io.BackendFlags |= ImGuiBackendFlags_RendererHasVtxOffset | ImGuiBackendFlags_HasMouseCursors;
+	UI::ApplyTheme();
+	m_FontScale = window.GetContentScale();
+	UI::AddDefaultFont(m_FontScale);
+}
+
+ImGuiLayer::~ImGuiLayer() { ImGui::DestroyContext(m_Context); }
+
+ImGuiLayer::Routing ImGuiLayer::Route(const Event& event) {
+	const Routing routing = m_Input->Feed(event);
+	const bool typing = event.IsInCategory(EventCategoryKeyboard) && ImGui::GetIO().WantTextInput;
+	return m_BlockEvents || typing ? routing : Routing::ToLayers;
+}
+
+void ImGuiLayer::BeginFrame(float seconds) {
+	ENGINE_PROFILE_SCOPE("Begin UI");
+	ImGuiIO& io = ImGui::GetIO();
+	const float scale = m_Window.GetContentScale();
+	// The UI keeps its own units, and only its glyphs are made at the screen's density.
+	if (scale != m_FontScale) {
+		for (ImFontConfig& font : io.Fonts->ConfigData) font.SizePixels *= scale / m_FontScale;
+		io.Fonts->ClearTexData();
+		m_FontScale = scale;
+	}
+	m_Renderer->UploadFontsIfChanged();
+	io.FontGlobalScale = 1.0f / scale;
+	io.DisplayFramebufferScale = {scale, scale};
+	io.DisplaySize = {float(m_Window.GetWidth()) / scale, float(m_Window.GetHeight()) / scale};
+	io.DeltaTime = std::max(seconds, 1e-6f);
+	ImGui::NewFrame();
+	m_Input->OnFrameBegun();
+}
+
+void ImGuiLayer::EndFrame() {
+	ENGINE_PROFILE_SCOPE("Draw UI");
+	ImGui::Render();
+	m_Window.SetCursorShape(GetWantedCursor());
+	m_Renderer->Draw(*ImGui::GetDrawData());
+}
+
+}

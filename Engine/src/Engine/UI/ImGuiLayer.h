@@ -1,0 +1,44 @@
+#pragma once
+
+#include "Engine/Platform/Window.h"
+
+struct ImGuiContext;
+
+namespace Engine {
+
+class ImGuiInput;
+class ImGuiRenderer;
+
+/// Dear ImGui, fed from the engine's events and drawn with its renderer, so it needs nothing from a backend.
+class ImGuiLayer : Pinned {
+public:
+	/// What became of an event.
+	enum class Routing : uint8_t {
+		ToLayers,
+		Taken,
+		/// ImGui must run a frame before it can tell who the following events belong to.
+		TakenAndWait
+	};
+
+	explicit ImGuiLayer(Window& window);
+	~ImGuiLayer();
+
+	/// With false, layers get input that the UI has too, except typing. For a scene shown inside an ImGui window.
+	void BlockEvents(bool block) { m_BlockEvents = block; }
+
+private:
+	friend class Application;
+
+	Routing Route(const Event& event);
+	void BeginFrame(float seconds);
+	void EndFrame();
+
+	Window& m_Window;
+	ImGuiContext* m_Context;
+	Scope<ImGuiInput> m_Input;
+	Scope<ImGuiRenderer> m_Renderer;
+	float m_FontScale = 0.0f;
+	bool m_BlockEvents = true;
+};
+
+}

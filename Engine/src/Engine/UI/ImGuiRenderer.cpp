@@ -1,0 +1,87 @@
+#include "Engine/UI/ImGuiRenderer.h"
+
+#include "Engine/Renderer/RenderCommand.h"
+#include "Engine/UI/Widgets.h"
+
+#include <bit>
+
+namespace Engine {
+
+static constexpr std::string_view UIVertexSource = R"(
+layout(location = 0) in vec2 a_Position;
+layout(location = 1) in vec2 a_TexCoord;
+layout(location = 2) in vec4 a_Color;
+uniform vec2 u_DisplaySize;
+out vec2 v_TexCoord;
+out vec4 v_Color;
+void main()
+{
+	v_TexCoord = a_TexCoord;
+	v_Color = a_Color;
+	gl_Position = vec4(a_Position / u_DisplaySize * vec2(2.0, -2.0) + vec2(-1.0, 1.0), 0.0, 1.0);
+})";
+
+static constexpr std::string_view UIFragmentSource = R"(
+in vec2 v_TexCoord;
+in vec4 v_Color;
+uniform sampler2D u_Texture;
+out vec4 o_Color;
+void main() { o_Color = v_Color * texture(u_Texture, v_TexCoord); })";
+
+void ImGuiRenderer::UploadFontsIfChanged() {
+	ImFontAtlas& atlas = *ImGui::GetIO().Fonts;
+	if (m_Fonts && atlas.TexPixelsRGBA32) return;
+	unsigned char* pixels = nullptr;
+	int width = 0, height = 0;
+	atlas.GetTexDataAsRGBA32(&pixels, &width, &height);
+	m_Fonts = Texture2D::Create({.Width = uint32_t(width), .Height = uint32_t(height), .GenerateMips = false});
+	m_Fonts->SetData(pixels, size_t(width) * size_t(height) * 4);
+	atlas.SetTexID(UI::GetTextureID(*m_Fonts));
+}
+
+void ImGuiRenderer::UploadMesh(const ImDrawData& data) {
+	m_Vertices.clear();
+	m_Indices.clear();
+	for (const ImDrawList* list : std::span(&data.CmdLists[0], size_t(data.CmdListsCount))) {
+		for (const ImDrawCmd& command : list->CmdBuffer)
+			for (uint32_t i = 0; i < command.ElemCount; i++) m_Indices.push_back(uint32_t(m_Vertices.size()) + command.VtxOffset + list->IdxBuffer.Data[command.IdxOffset + i]);
+		m_Vertices.insert(m_Vertices.end(), list->VtxBuffer.begin(), list->VtxBuffer.end());
+	}
+
+	const auto vertexBytes = std::as_bytes(std::span(m_Vertices));
+	if (!m_Mesh || m_Mesh->GetVertexBuffers()[0]->GetBytes().size() < vertexBytes.size() || m_Mesh->GetIndexBuffer()->GetCount() < m_Indices.size()) {
+		const Ref<VertexBuffer> vertices = VertexBuffer::Create(std::bit_ceil(vertexBytes.size()));
+		vertices->SetLayout({{ShaderDataType::Float2, "a_Position"}, {ShaderDataType::Float2, "a_TexCoord"}, {ShaderDataType::UByte4, "a_Color", true}});
+		m_Mesh = VertexArray::Create(vertices, IndexBuffer::Create(std::vector<uint32_t>(std::bit_ceil(m_Indices.size()))));
+	}
+	m_Mesh->GetVertexBuffers()[0]->SetData(vertexBytes.data(), vertexBytes.size());
+	m_Mesh->GetIndexBuffer()->SetData(m_Indices.data(), m_Indices.size());
+}
+
+void ImGuiRenderer::Draw(const ImDrawData& data) {
+	if (data.TotalIdxCount == 0) return;
+	if (!m_Shader) m_Shader = Shader::Create("UI", UIVertexSource, UIFragmentSource);
+	UploadMesh(data);
+
+	const ScopedRenderState defaults;
+	RenderCommand::SetDepthTest(DepthTest::Off);
+	m_Shader->SetFloat2("u_DisplaySize", {data.DisplaySize.x, data.DisplaySize.y});
+	const glm::vec2 size(RenderCommand::GetViewport().Width, RenderCommand::GetViewport().Height);
+	const auto toPixels = [&](float x, float y) { return glm::ivec2(glm::clamp(glm::vec2(x, y) * data.FramebufferScale.x, glm::vec2(0.0f), size)); };
+	uint32_t first = 0;
+	for (const ImDrawList* list : std::span(&data.CmdLists[0], size_t(data.CmdListsCount)))
+		for (const ImDrawCmd& command : list->CmdBuffer) {
+			const DrawRange range{std::exchange(first, first + command.ElemCount), command.ElemCount};
+			if (command.UserCallback && command.UserCallback != ImDrawCallback_ResetRenderState) command.UserCallback(list, &command); // NOLINT(performance-no-int-to-ptr)
+			const glm::ivec2 topLeft = toPixels(command.ClipRect.x, command.ClipRect.y), bottomRight = glm::max(topLeft, toPixels(command.ClipRect.z, command.ClipRect.w));
+			const Texture* texture = Texture::FromRendererID(uint32_t(std::bit_cast<uintptr_t>(command.GetTexID())));
+			if (!texture || range.Count == 0) continue;
+			RenderCommand::SetScissor(topLeft.x, int(size.y) - bottomRight.y, uint32_t(bottomRight.x - topLeft.x), uint32_t(bottomRight.y - topLeft.y));
+			// Borrowed for this draw only.
+			m_Shader->SetTexture("u_Texture", Ref<const Texture>(Ref<void>(), texture));
+			RenderCommand::Draw(m_Shader, m_Mesh, range);
+		}
+	m_Shader->SetTexture("u_Texture", nullptr);
+}
+
+}

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "Engine/Renderer/Shader.h"
+#include "Engine/Renderer/Texture.h"
+#include "Engine/Renderer/VertexArray.h"
+
+#include <imgui.h>
+
+namespace Engine {
+
+/// Draws ImGui's lists through the public renderer.
+class ImGuiRenderer {
+public:
+	void UploadFontsIfChanged();
+	void Draw(const ImDrawData& data);
+
+private:
+	/// Joins the lists into one mesh.
+	void UploadMesh(const ImDrawData& data);
+
+	Ref<Shader> m_Shader;
+	Ref<Texture2D> m_Fonts;
+	Ref<VertexArray> m_Mesh;
+	std::vector<ImDrawVert> m_Vertices;
+	std::vector<uint32_t> m_Indices;
+};
+
+}

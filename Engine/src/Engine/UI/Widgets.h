@@ -1,0 +1,35 @@
+#pragma once
+
+#include "Engine/Math/Transform.h"
+#include "Engine/Renderer/Texture.h"
+
+#include <imgui.h>
+
+#include <string_view>
+
+/// Widgets for OnImGuiRender, beside ImGui's own. Those that edit return whether the value changed.
+namespace Engine::UI {
+
+/// Puts a label in the left column and makes the next widget fill the rest of the row.
+/// Returns the label to give that widget: `ImGui::SliderFloat(UI::Row("Speed"), ...)`.
+const char* Row(std::string_view label);
+/// A row that shows a value.
+void Value(std::string_view label, std::string_view text);
+/// Dim, wrapped text.
+void Hint(std::string_view text);
+
+/// Three fields to drag, or to click and type in. Clicking an axis's colour resets it.
+bool EditVector(std::string_view label, glm::vec3& value, float speed = 0.01f, const glm::vec3& resetTo = glm::vec3(0.0f), const char* format = "%.2f");
+/// Shows radians as degrees.
+bool EditAngles(std::string_view label, glm::vec3& radians);
+/// Position, rotation and scale under a heading, which is left out if the label is empty.
+bool EditTransform(std::string_view label, Transform& transform);
+/// As on paper, with the translation in the last column.
+void ShowMatrix(std::string_view label, const glm::mat4& matrix);
+
+/// Shows a texture the right way up. A size of 0 means its own.
+void Image(const Ref<Texture2D>& texture, glm::vec2 size = glm::vec2(0.0f));
+/// For ImGui's own functions. Give them uv0 = (0, 1) and uv1 = (1, 0).
+ImTextureID GetTextureID(const Texture& texture);
+
+}
