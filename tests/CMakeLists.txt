@@ -1,0 +1,32 @@
+# What the tests and the benchmarks share.
+add_library(TestProcess STATIC support/Process.cpp)
+target_include_directories(TestProcess PUBLIC .)
+target_link_libraries(TestProcess PUBLIC Engine::Engine)
+
+if(ENGINE_BUILD_TESTS OR ENGINE_BUILD_BENCH)
+	add_subdirectory(bench)
+endif()
+if(NOT ENGINE_BUILD_TESTS)
+	return()
+endif()
+
+find_package(GTest CONFIG REQUIRED)
+include(GoogleTest)
+
+file(GLOB sources CONFIGURE_DEPENDS support/Support.cpp unit/*.cpp render/*.cpp window/*.cpp)
+add_executable(Tests ${sources})
+target_link_libraries(Tests PRIVATE SandboxScenes TestProcess EngineVendor nlohmann_json::nlohmann_json GTest::gmock)
+target_compile_definitions(Tests PRIVATE ENGINE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+target_precompile_headers(Tests PRIVATE <Engine.h> <gmock/gmock.h>)
+if(NOT MSVC)
+	# Optimising the tests' own code would take longer than running it.
+	target_compile_options(Tests PRIVATE -O0)
+endif()
+
+add_executable(StaticResourceApp support/StaticResourceApp.cpp)
+target_link_libraries(StaticResourceApp PRIVATE Engine::Engine)
+add_dependencies(Tests Sandbox StaticResourceApp)
+
+gtest_discover_tests(Tests NO_PRETTY_VALUES DISCOVERY_TIMEOUT 60 TEST_FILTER -*RealWindow*)
+# They share one keyboard and one mouse.
+gtest_discover_tests(Tests NO_PRETTY_VALUES DISCOVERY_TIMEOUT 60 TEST_FILTER *RealWindow* PROPERTIES RESOURCE_LOCK display)

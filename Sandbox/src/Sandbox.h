@@ -7,7 +7,8 @@ namespace Sandbox {
 /// The window that the Sandbox opens each frame. A scene adds its controls with ImGui::Begin(Panel).
 constexpr const char* Panel = "Sandbox";
 
-struct SceneInfo {
+struct SceneInfo
+{
 	std::string Name;
 	/// Scenes are listed in this order.
 	int Order;
@@ -21,12 +22,15 @@ const SceneInfo& FindScene(std::string_view name);
 bool AddScene(SceneInfo scene);
 
 /// Puts a layer in the scene list. Call it to initialise a constant, beside the layer.
-template<typename T, typename... Args> bool AddScene(const char* name, int order, const char* summary, Args... args) {
+template<typename T, typename... Args>
+bool AddScene(const char* name, int order, const char* summary, Args... args)
+{
 	return AddScene({name, order, summary, [=] { return new T(args...); }});
 }
 
 /// The top of the panel: picks the scene and the backend, and shows the frame's counts.
-class SandboxLayer : public Engine::Layer {
+class SandboxLayer : public Engine::Layer
+{
 public:
 	explicit SandboxLayer(const SceneInfo& first) : Layer("Sandbox"), m_Info(&first) {}
 

@@ -13,157 +13,216 @@ namespace Engine {
 
 static Application* s_Application = nullptr;
 
-const char* ApplicationCommandLineArgs::operator[](int index) const {
-	if (index < 0 || index >= Count) throw Error("There is no command-line argument {}: there are {}. Check Count first.", index, Count);
+const char* ApplicationCommandLineArgs::operator[](int index) const
+{
+	if (index < 0 || index >= Count)
+		throw Error("There is no command-line argument {}: there are {}. Check Count first.", index, Count);
 	return Args[index];
 }
 
-static ApplicationSpecification Prepare(ApplicationSpecification specification) {
-	if (s_Application) throw Error("There is already an Application. Use Application::Get, or destroy the first one.");
+static ApplicationSpecification Prepare(ApplicationSpecification specification)
+{
+	if (s_Application)
+		throw Error("There is already an Application. Use Application::Get, or destroy the first one.");
 	Flags::Get().ApplyTo(specification);
-	if (!(specification.FixedUpdateStep >= 1e-4)) throw Error("ApplicationSpecification::FixedUpdateStep is {}, but must be at least 0.0001 seconds", specification.FixedUpdateStep);
+	if (!(specification.FixedUpdateStep >= 1e-4))
+		throw Error("ApplicationSpecification::FixedUpdateStep is {}, but must be at least 0.0001 seconds",
+		            specification.FixedUpdateStep);
 	std::error_code error;
-	if (!specification.WorkingDirectory.empty()) std::filesystem::current_path(specification.WorkingDirectory, error);
-	if (error) throw Error("ApplicationSpecification::WorkingDirectory: cannot enter {}: {}", specification.WorkingDirectory, error.message());
+	if (!specification.WorkingDirectory.empty())
+		std::filesystem::current_path(specification.WorkingDirectory, error);
+	if (error)
+		throw Error("ApplicationSpecification::WorkingDirectory: cannot enter {}: {}", specification.WorkingDirectory,
+		            error.message());
 	return specification;
 }
 
 Application::Application(const ApplicationSpecification& specification)
-	: m_Specification(Prepare(specification)), m_Window(m_Specification.Name, m_Specification.Window), m_Clock(m_Specification.FixedUpdateStep, m_Specification.FrameStep) {
+    : m_Specification(Prepare(specification)), m_Window(m_Specification.Name, m_Specification.Window),
+      m_Clock(m_Specification.FixedUpdateStep, m_Specification.FrameStep)
+{
 	ENGINE_PROFILE_SCOPE("Start application");
 	InputState::Get() = {};
 	StartedBackend started = StartBestBackend(m_Specification, m_Window);
-	if (started.Native) m_Window.Adopt(std::move(started.Native));
-	const FramebufferSpecification target{.Width = m_Window.GetWidth(), .Height = m_Window.GetHeight(), .Samples = m_Specification.Window.Samples};
+	if (started.Native)
+		m_Window.Adopt(std::move(started.Native));
+	const FramebufferSpecification target{
+	    .Width = m_Window.GetWidth(), .Height = m_Window.GetHeight(), .Samples = m_Specification.Window.Samples};
 	m_Renderer = CreateScope<RenderContext>(std::move(started.Device), target, m_Specification.Merge);
-	if (m_Specification.UI) m_UI = CreateScope<ImGuiLayer>(m_Window);
+	if (m_Specification.UI)
+		m_UI = CreateScope<ImGuiLayer>(m_Window);
 	s_Application = this;
 }
 
-Application::~Application() {
+Application::~Application()
+{
 	// One layer's failure must not keep the others from being detached.
 	for (bool done = false; !done;)
-		try {
+		try
+		{
 			m_Layers.Clear();
 			done = true;
-		} catch (const std::exception& error) { ENGINE_ERROR(error.what()); }
+		}
+		catch (const std::exception& error)
+		{
+			ENGINE_ERROR(error.what());
+		}
 	m_Queue.clear();
 	s_Application = nullptr;
 }
 
-Application& Application::Get() {
-	if (!s_Application) throw Error("Application::Get: there is no Application yet, or any more. Move this call into a layer.");
+Application& Application::Get()
+{
+	if (!s_Application)
+		throw Error("Application::Get: there is no Application yet, or any more. Move this call into a layer.");
 	return *s_Application;
 }
 
-void Application::SubmitToMainThread(std::function<void()> function) {
-	if (!function) throw Error("Application::SubmitToMainThread: the function is empty");
+void Application::SubmitToMainThread(std::function<void()> function)
+{
+	if (!function)
+		throw Error("Application::SubmitToMainThread: the function is empty");
 	const std::lock_guard lock(m_QueueMutex);
 	m_Queue.push_back(std::move(function));
 }
 
-void Application::SwitchBackend(Backend backend) {
-	if (backend == m_Renderer->GetDeviceInfo().Api) return;
+void Application::SwitchBackend(Backend backend)
+{
+	if (backend == m_Renderer->GetDeviceInfo().Api)
+		return;
 	ENGINE_PROFILE_SCOPE("Switch backend");
 	StartedBackend started;
-	try { started = StartBackend(backend, m_Specification, m_Window); }
-	catch (const Error& error) {
+	try
+	{
+		started = StartBackend(backend, m_Specification, m_Window);
+	}
+	catch (const Error& error)
+	{
 		m_BackendError = error.what();
 		ENGINE_ERROR("{} Staying on {}.", m_BackendError, GetName(GetOther(backend)));
 		return;
 	}
 	m_BackendError.clear();
 	m_Renderer->SwitchDevice(std::move(started.Device));
-	if (started.Native) m_Window.Adopt(std::move(started.Native));
+	if (started.Native)
+		m_Window.Adopt(std::move(started.Native));
 }
 
-void Application::RunQueuedWork() {
+void Application::RunQueuedWork()
+{
 	std::unique_lock lock(m_QueueMutex);
 	const auto queue = std::exchange(m_Queue, {});
 	lock.unlock();
-	for (const auto& function : queue) function();
+	for (const auto& function : queue)
+		function();
 
 	constexpr double secondsBetweenPolls = 0.1;
-	if (Timer::Now() >= m_NextAssetPoll) {
+	if (Timer::Now() >= m_NextAssetPoll)
+	{
 		AssetWatch::PollAll();
 		m_NextAssetPoll = Timer::Now() + secondsBetweenPolls;
 	}
 }
 
-void Application::Deliver(Event& event) {
-	if (InputState::Get().Apply(event)) m_Layers.Dispatch(event);
+void Application::Deliver(Event& event)
+{
+	if (InputState::Get().Apply(event))
+		m_Layers.Dispatch(event);
 }
 
-void Application::ReleaseAllInput() {
-	for (KeyCode key = 0; key < Key::Count; key++) {
+void Application::ReleaseAllInput()
+{
+	for (KeyCode key = 0; key < Key::Count; key++)
+	{
 		KeyReleasedEvent release(key);
 		Deliver(release);
 	}
-	for (MouseCode button = 0; button < Mouse::Count; button++) {
+	for (MouseCode button = 0; button < Mouse::Count; button++)
+	{
 		MouseButtonReleasedEvent release(button);
 		Deliver(release);
 	}
 }
 
-void Application::HandleEvents() {
+void Application::HandleEvents()
+{
 	InputState& input = InputState::Get();
 	input.Apply(m_Window.m_Gamepads);
-	while (const Scope<Event> event = m_Window.TakeEvent()) {
+	while (const Scope<Event> event = m_Window.TakeEvent())
+	{
 		const ImGuiLayer::Routing routing = m_UI ? m_UI->Route(*event) : ImGuiLayer::Routing::ToLayers;
-		if (routing == ImGuiLayer::Routing::ToLayers) {
+		if (routing == ImGuiLayer::Routing::ToLayers)
+		{
 			const auto* release = event->As<MouseButtonReleasedEvent>();
 			const bool clicked = release && input.IsClick(release->GetMouseButton());
 			Deliver(*event);
-			if (clicked) {
+			if (clicked)
+			{
 				MouseClickedEvent click(release->GetMouseButton());
 				Deliver(click);
 			}
-		} else if (const auto* move = event->As<MouseMovedEvent>()) input.MousePosition = move->GetPosition();
+		}
+		else if (const auto* move = event->As<MouseMovedEvent>())
+			input.MousePosition = move->GetPosition();
 
-		if (event->As<WindowLostFocusEvent>()) ReleaseAllInput();
-		if (event->As<WindowCloseEvent>() && !event->Handled) Close();
-		if (routing == ImGuiLayer::Routing::TakenAndWait) break;
+		if (event->As<WindowLostFocusEvent>())
+			ReleaseAllInput();
+		if (event->As<WindowCloseEvent>() && !event->Handled)
+			Close();
+		if (routing == ImGuiLayer::Routing::TakenAndWait)
+			break;
 	}
 }
 
-void Application::Update(Timestep step) {
+void Application::Update(Timestep step)
+{
 	InputState& input = InputState::Get();
 	input.InFixedStep = true;
-	for (; m_Clock.TakeFixedStep(); input.SinceFixedStep = {}) m_Layers.ForEach([&](Layer& layer) { layer.OnFixedUpdate(float(m_Clock.GetFixedStep())); });
+	for (; m_Clock.TakeFixedStep(); input.SinceFixedStep = {})
+		m_Layers.ForEach([&](Layer& layer) { layer.OnFixedUpdate(float(m_Clock.GetFixedStep())); });
 	input.InFixedStep = false;
 
 	m_Layers.ForEach([&](Layer& layer) {
 		ENGINE_PROFILE_SCOPE(layer.GetName());
 		layer.OnUpdate(step);
 	});
-	if (m_UI) m_Layers.ForEach([](Layer& layer) { layer.OnImGuiRender(); });
+	if (m_UI)
+		m_Layers.ForEach([](Layer& layer) { layer.OnImGuiRender(); });
 	input.SinceFrame = {};
-	if (m_Renderer->Scene.Open) throw Error("The frame ended with a scene open. Follow each Renderer::BeginScene with EndScene.");
+	if (m_Renderer->Scene.Open)
+		throw Error("The frame ended with a scene open. Follow each Renderer::BeginScene with EndScene.");
 }
 
-void Application::DrawUI() {
+void Application::DrawUI()
+{
 	UI::ShowAssetErrors();
-	if (m_Specification.ShowStats) m_Stats.Show();
+	if (m_Specification.ShowStats)
+		m_Stats.Show();
 	m_Renderer->SetTarget(nullptr);
 	m_UI->EndFrame();
 	m_Renderer->Batches.TakeStats();
 }
 
-void Application::RunFrame() {
+void Application::RunFrame()
+{
 	ENGINE_PROFILE_SCOPE("Frame");
-	if (const auto wanted = std::exchange(m_WantedBackend, std::nullopt)) SwitchBackend(*wanted);
+	if (const auto wanted = std::exchange(m_WantedBackend, std::nullopt))
+		SwitchBackend(*wanted);
 	m_Window.PollEvents();
 	const double start = Timer::Now();
 	m_Renderer->BeginFrame(m_Window.GetWidth(), m_Window.GetHeight());
 	RunQueuedWork();
 	HandleEvents();
-	if (m_Window.IsMinimized()) return;
+	if (m_Window.IsMinimized())
+		return;
 
 	const auto step = float(m_Clock.Tick(Timer::Now()));
-	if (m_UI) m_UI->BeginFrame(step);
+	if (m_UI)
+		m_UI->BeginFrame(step);
 	Update(step);
 	RenderStats stats = m_Renderer->Batches.TakeStats();
-	if (m_UI) DrawUI();
+	if (m_UI)
+		DrawUI();
 	m_Renderer->SubmitFrame(m_Specification.ShowStats);
 	stats.CpuMilliseconds = float((Timer::Now() - start) * 1000.0);
 	m_Renderer->Present(m_Window.IsVSync(), stats);

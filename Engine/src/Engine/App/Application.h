@@ -14,7 +14,8 @@ namespace Engine {
 class RenderContext;
 
 /// The program's name, then the arguments that the engine's own flags left over.
-struct ApplicationCommandLineArgs {
+struct ApplicationCommandLineArgs
+{
 	int Count = 0;
 	char** Args = nullptr;
 
@@ -22,7 +23,8 @@ struct ApplicationCommandLineArgs {
 };
 
 /// Command-line flags override these.
-struct ApplicationSpecification {
+struct ApplicationSpecification
+{
 	/// The window's title.
 	std::string Name = "Engine";
 	/// If given, the app moves there first.
@@ -47,7 +49,8 @@ struct ApplicationSpecification {
 };
 
 /// The window, the renderer and the layers. There is one at a time.
-class Application : Pinned {
+class Application : Pinned
+{
 public:
 	explicit Application(const ApplicationSpecification& specification = {});
 	virtual ~Application();
@@ -55,49 +58,74 @@ public:
 	static Application& Get();
 
 	/// Makes a layer and pushes it. From inside a hook, the stack changes when that pass over the layers ends.
-	template<std::derived_from<Layer> T, typename... Args> T& PushLayer(Args&&... args) { return Push<T>(LayerStack::Kind::Layer, std::forward<Args>(args)...); }
+	template<std::derived_from<Layer> T, typename... Args>
+	T& PushLayer(Args&&... args)
+	{
+		return Push<T>(LayerStack::Kind::Layer, std::forward<Args>(args)...);
+	}
+
 	/// Overlays stay above all other layers.
-	template<std::derived_from<Layer> T, typename... Args> T& PushOverlay(Args&&... args) { return Push<T>(LayerStack::Kind::Overlay, std::forward<Args>(args)...); }
+	template<std::derived_from<Layer> T, typename... Args>
+	T& PushOverlay(Args&&... args)
+	{
+		return Push<T>(LayerStack::Kind::Overlay, std::forward<Args>(args)...);
+	}
+
 	/// Takes ownership.
 	void PushLayer(Layer* layer) { m_Layers.Push(layer, LayerStack::Kind::Layer); }
+
 	void PushOverlay(Layer* overlay) { m_Layers.Push(overlay, LayerStack::Kind::Overlay); }
+
 	/// Detaches and destroys it. Nothing happens for an overlay, or for a layer that was never pushed.
 	void PopLayer(Layer* layer) { m_Layers.Pop(layer, LayerStack::Kind::Layer); }
+
 	void PopOverlay(Layer* overlay) { m_Layers.Pop(overlay, LayerStack::Kind::Overlay); }
 
 	/// Ends the app after this frame.
 	void Close() { m_Running = false; }
+
 	bool IsRunning() const { return m_Running; }
+
 	/// Runs a function at the start of the next frame. Any thread may call it.
 	void SubmitToMainThread(std::function<void()> function);
 
 	/// Moves to a backend before the next frame, keeping every resource. If it cannot start, the present one goes on.
 	void SetBackend(Backend backend) { m_WantedBackend = backend; }
+
 	/// Why the last SetBackend failed. Empty if it did not.
 	const std::string& GetBackendError() const { return m_BackendError; }
 
 	/// 0 means no cap.
 	void SetMaxFps(double framesPerSecond) { m_Specification.MaxFps = framesPerSecond; }
+
 	/// Shows frame times, draw counts and why batches broke.
 	void SetShowStats(bool show) { m_Specification.ShowStats = show; }
 
 	Window& GetWindow() { return m_Window; }
+
 	/// Null under `--no-ui`.
 	ImGuiLayer* GetImGuiLayer() { return m_UI.get(); }
+
 	const ApplicationSpecification& GetSpecification() const { return m_Specification; }
+
 	/// The sum of all Timesteps so far, in seconds.
 	double GetTime() const { return m_Clock.GetTime(); }
+
 	uint64_t GetFrameCount() const { return m_FrameCount; }
+
 	/// Real time between frames, smoothed.
 	float GetFrameMilliseconds() const { return m_Stats.GetAverageMilliseconds(); }
 
 	/// Handles events, updates and draws once. While minimised it only handles events. `main` calls it in a loop.
 	void RunFrame();
+
 	/// Pops every layer. `main` calls it before it destroys the app, so that OnDetach finds the app whole.
 	void DetachLayers() { m_Layers.Clear(); }
 
 private:
-	template<typename T, typename... Args> T& Push(LayerStack::Kind kind, Args&&... args) {
+	template<typename T, typename... Args>
+	T& Push(LayerStack::Kind kind, Args&&... args)
+	{
 		auto* layer = new T(std::forward<Args>(args)...);
 		m_Layers.Push(layer, kind);
 		return *layer;

@@ -7,39 +7,66 @@
 
 namespace Engine {
 
-StartedBackend StartBackend(Backend backend, const ApplicationSpecification& specification, const Window& window) {
+StartedBackend StartBackend(Backend backend, const ApplicationSpecification& specification, const Window& window)
+{
 	ENGINE_PROFILE_SCOPE("Start backend");
-	try {
+	try
+	{
 		StartedBackend started;
-		if (!specification.Headless) started.Native = CreateScope<GlfwWindow>(backend, window, specification.Validate);
+		if (!specification.Headless)
+			started.Native = CreateScope<GlfwWindow>(backend, window, specification.Validate);
 		const Gpu::DeviceDesc desc{started.Native.get(), specification.Validate};
 		started.Device = backend == Backend::OpenGL ? OpenGL::CreateDevice(desc) : Vulkan::CreateDevice(desc);
 		return started;
-	} catch (const Error& error) { throw Error("{} cannot start: {}.", GetName(backend), error.what()); }
-}
-
-static StartedBackend StartAnyBackend(const ApplicationSpecification& specification, const Window& window) {
-	std::optional<StartedBackend> openGL;
-	std::string openGLProblem;
-	try {
-		openGL = StartBackend(Backend::OpenGL, specification, window);
-		if (!openGL->Device->GetInfo().Software || !Vulkan::HasHardwareDevice()) return std::move(*openGL);
-	} catch (const Error& error) { openGLProblem = error.what(); }
-	try { return StartBackend(Backend::Vulkan, specification, window); }
-	catch (const Error& error) {
-		if (openGL) return std::move(*openGL);
-		throw Error("{} {} Install your GPU's driver, or Mesa's (libgl1-mesa-dri, libegl1, mesa-vulkan-drivers).", openGLProblem, error.what());
+	}
+	catch (const Error& error)
+	{
+		throw Error("{} cannot start: {}.", GetName(backend), error.what());
 	}
 }
 
-StartedBackend StartBestBackend(const ApplicationSpecification& specification, const Window& window) {
+static StartedBackend StartAnyBackend(const ApplicationSpecification& specification, const Window& window)
+{
+	std::optional<StartedBackend> openGL;
+	std::string openGLProblem;
+	try
+	{
+		openGL = StartBackend(Backend::OpenGL, specification, window);
+		if (!openGL->Device->GetInfo().Software || !Vulkan::HasHardwareDevice())
+			return std::move(*openGL);
+	}
+	catch (const Error& error)
+	{
+		openGLProblem = error.what();
+	}
+	try
+	{
+		return StartBackend(Backend::Vulkan, specification, window);
+	}
+	catch (const Error& error)
+	{
+		if (openGL)
+			return std::move(*openGL);
+		throw Error("{} {} Install your GPU's driver, or Mesa's (libgl1-mesa-dri, libegl1, mesa-vulkan-drivers).",
+		            openGLProblem, error.what());
+	}
+}
+
+StartedBackend StartBestBackend(const ApplicationSpecification& specification, const Window& window)
+{
 	// A missing display is neither backend's fault.
 	const Ref<void> windowing = specification.Headless ? nullptr : GlfwWindow::StartLibrary();
-	if (!specification.Api) return StartAnyBackend(specification, window);
-	try { return StartBackend(*specification.Api, specification, window); }
-	catch (const Error& error) {
+	if (!specification.Api)
+		return StartAnyBackend(specification, window);
+	try
+	{
+		return StartBackend(*specification.Api, specification, window);
+	}
+	catch (const Error& error)
+	{
 		throw Error("{} Install your GPU's driver or Mesa's ({}), or use --backend {}.", error.what(),
-			specification.Api == Backend::OpenGL ? "libgl1-mesa-dri, libegl1" : "mesa-vulkan-drivers", GetFlagName(GetOther(*specification.Api)));
+		            specification.Api == Backend::OpenGL ? "libgl1-mesa-dri, libegl1" : "mesa-vulkan-drivers",
+		            GetFlagName(GetOther(*specification.Api)));
 	}
 }
 

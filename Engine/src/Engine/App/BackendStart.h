@@ -6,7 +6,8 @@
 
 namespace Engine {
 
-struct StartedBackend {
+struct StartedBackend
+{
 	/// Still hidden. Null when headless.
 	Scope<GlfwWindow> Native;
 	Scope<Gpu::Device> Device;

@@ -8,7 +8,8 @@
 namespace Engine {
 
 /// What the controllers share. Call OnUpdate and OnEvent from the layer's hooks of the same names.
-class CameraController {
+class CameraController
+{
 public:
 	virtual ~CameraController() = default;
 
@@ -25,6 +26,7 @@ protected:
 	virtual void Move(float seconds) = 0;
 	virtual void Zoom(float notches) = 0;
 	virtual void SetAspectRatio(float aspect) = 0;
+
 	glm::vec2 GetViewSize() const { return m_ViewSize; }
 
 private:
@@ -33,14 +35,18 @@ private:
 };
 
 /// Pans with W, A, S and D or a right or middle drag, zooms at the mouse with the wheel, and may turn with Q and E.
-class OrthographicCameraController final : public CameraController {
+class OrthographicCameraController final : public CameraController
+{
 public:
 	explicit OrthographicCameraController(float aspect, bool rotation = false);
 
 	OrthographicCamera& GetCamera() { return m_Camera; }
+
 	const OrthographicCamera& GetCamera() const { return m_Camera; }
+
 	/// Half the height of the view, in world units.
 	float GetZoomLevel() const { return m_Zoom; }
+
 	void SetZoomLevel(float level);
 
 	/// Half-heights a second, so panning looks the same at any zoom.
@@ -58,9 +64,11 @@ private:
 };
 
 /// A controller of a perspective camera that turns by yaw and pitch.
-class PerspectiveCameraController : public CameraController {
+class PerspectiveCameraController : public CameraController
+{
 public:
 	PerspectiveCamera& GetCamera() { return m_Camera; }
+
 	const PerspectiveCamera& GetCamera() const { return m_Camera; }
 
 	/// Degrees. At 0 and 0 the camera looks along -z. Yaw turns it left, and pitch up, to at most 89.
@@ -73,6 +81,7 @@ protected:
 	void Face(const glm::vec3& direction);
 	/// Turns by a movement of the mouse and by the gamepad's right stick, and returns the direction of view.
 	glm::vec3 Turn(glm::vec2 pixels, float seconds);
+
 	void SetAspectRatio(float aspect) override { m_Camera.SetAspectRatio(aspect); }
 
 	PerspectiveCamera m_Camera;
@@ -80,7 +89,8 @@ protected:
 
 /// Moves with W, A, S and D, down and up with Q and E, and turns with a drag or a locked cursor.
 /// The wheel changes the field of view. The gamepad's sticks move and turn.
-class FlyCameraController final : public PerspectiveCameraController {
+class FlyCameraController final : public PerspectiveCameraController
+{
 public:
 	/// It starts where the camera is, looking where it looks.
 	explicit FlyCameraController(const PerspectiveCamera& camera = {}) : PerspectiveCameraController(camera) {}
@@ -94,9 +104,11 @@ private:
 };
 
 /// Circles a target with a left drag, pans with a right or middle drag, and comes closer with the wheel.
-class OrbitCameraController final : public PerspectiveCameraController {
+class OrbitCameraController final : public PerspectiveCameraController
+{
 public:
-	explicit OrbitCameraController(const glm::vec3& eye = {0.0f, 2.0f, 5.0f}, const glm::vec3& target = glm::vec3(0.0f), const PerspectiveCamera& camera = {});
+	explicit OrbitCameraController(const glm::vec3& eye = {0.0f, 2.0f, 5.0f}, const glm::vec3& target = glm::vec3(0.0f),
+	                               const PerspectiveCamera& camera = {});
 
 	glm::vec3 Target;
 	float Distance;

@@ -10,20 +10,27 @@ namespace Engine {
 
 /// A part of an app. Layers update from the bottom of the stack up, and get events from the top down.
 /// A constructor may create GPU resources.
-class Layer : Pinned {
+class Layer : Pinned
+{
 public:
 	explicit Layer(std::string name = "Layer") : m_Name(std::move(name)) {}
+
 	virtual ~Layer() = default;
 
 	virtual void OnAttach() {}
+
 	/// Runs when the layer is popped, and at exit.
 	virtual void OnDetach() {}
+
 	/// Runs once a frame. Draw here.
 	virtual void OnUpdate(Timestep) {}
+
 	/// Runs at a steady rate, 60 times a second by default, before OnUpdate.
 	virtual void OnFixedUpdate(Timestep) {}
+
 	/// Call ImGui here. It does not run under `--no-ui`.
 	virtual void OnImGuiRender() {}
+
 	virtual void OnEvent(Event&) {}
 
 	const std::string& GetName() const { return m_Name; }

@@ -7,62 +7,90 @@
 
 namespace Engine {
 
-void LayerStack::Push(Layer* layer, Kind kind) {
-	if (!layer) throw Error("PushLayer: the layer is null");
+void LayerStack::Push(Layer* layer, Kind kind)
+{
+	if (!layer)
+		throw Error("PushLayer: the layer is null");
 	// Where it will be once the waiting changes are made.
 	std::optional<Kind> place;
 	for (const Entry& entry : m_Entries)
-		if (entry.Owned.get() == layer) place = entry.Place;
+		if (entry.Owned.get() == layer)
+			place = entry.Place;
 	bool owned = place.has_value();
-	for (const Change& change : m_Changes) {
-		if (change.Target != layer) continue;
+	for (const Change& change : m_Changes)
+	{
+		if (change.Target != layer)
+			continue;
 		owned |= change.IsPush;
-		if (change.IsPush) place = change.Place;
-		else if (place == change.Place) place.reset();
+		if (change.IsPush)
+			place = change.Place;
+		else if (place == change.Place)
+			place.reset();
 	}
-	if (place) throw Error("PushLayer: layer '{}' is already in the stack. Push a new one, or pop this one first.", layer->GetName());
+	if (place)
+		throw Error("PushLayer: layer '{}' is already in the stack. Push a new one, or pop this one first.",
+		            layer->GetName());
 	m_Changes.push_back({layer, kind, true, Scope<Layer>(owned ? nullptr : layer)});
 	ApplyChanges();
 }
 
-void LayerStack::Pop(Layer* layer, Kind kind) {
+void LayerStack::Pop(Layer* layer, Kind kind)
+{
 	m_Changes.push_back({layer, kind, false, nullptr});
 	ApplyChanges();
 }
 
-void LayerStack::ApplyChanges() {
-	if (m_Depth > 0) return;
+void LayerStack::ApplyChanges()
+{
+	if (m_Depth > 0)
+		return;
 	const Busy busy(*this);
-	while (!m_Changes.empty()) {
+	while (!m_Changes.empty())
+	{
 		Change change = std::move(m_Changes.front());
 		m_Changes.pop_front();
-		if (!change.IsPush) {
+		if (!change.IsPush)
+		{
 			ApplyPop(change);
 			continue;
 		}
-		const auto above = std::find_if(m_Entries.begin(), m_Entries.end(), [&](const Entry& entry) { return entry.Place > change.Place; });
+		const auto above = std::find_if(m_Entries.begin(), m_Entries.end(),
+		                                [&](const Entry& entry) { return entry.Place > change.Place; });
 		const auto added = m_Entries.insert(above, {std::move(change.Owned), change.Place});
-		try { change.Target->OnAttach(); }
-		catch (...) {
+		try
+		{
+			change.Target->OnAttach();
+		}
+		catch (...)
+		{
 			m_Entries.erase(added); // It was never attached, so it must not be detached.
 			throw;
 		}
 	}
 }
 
-void LayerStack::ApplyPop(const Change& change) {
-	const auto entry = std::find_if(m_Entries.begin(), m_Entries.end(), [&](const Entry& candidate) { return candidate.Owned.get() == change.Target && candidate.Place == change.Place; });
-	if (entry == m_Entries.end()) return;
+void LayerStack::ApplyPop(const Change& change)
+{
+	const auto entry = std::find_if(m_Entries.begin(), m_Entries.end(), [&](const Entry& candidate) {
+		return candidate.Owned.get() == change.Target && candidate.Place == change.Place;
+	});
+	if (entry == m_Entries.end())
+		return;
 	Scope<Layer> layer = std::move(entry->Owned);
 	m_Entries.erase(entry);
-	const auto pushedAgain = std::find_if(m_Changes.begin(), m_Changes.end(), [&](const Change& later) { return later.IsPush && later.Target == change.Target; });
-	if (pushedAgain != m_Changes.end()) pushedAgain->Owned = std::move(layer);
+	const auto pushedAgain = std::find_if(m_Changes.begin(), m_Changes.end(), [&](const Change& later) {
+		return later.IsPush && later.Target == change.Target;
+	});
+	if (pushedAgain != m_Changes.end())
+		pushedAgain->Owned = std::move(layer);
 	change.Target->OnDetach();
 }
 
-void LayerStack::Clear() {
+void LayerStack::Clear()
+{
 	m_Changes.clear();
-	while (!m_Entries.empty()) Pop(m_Entries.back().Owned.get(), m_Entries.back().Place);
+	while (!m_Entries.empty())
+		Pop(m_Entries.back().Owned.get(), m_Entries.back().Place);
 }
 
 }

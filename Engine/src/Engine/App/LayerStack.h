@@ -8,9 +8,14 @@
 namespace Engine {
 
 /// Owns the layers, with overlays above the rest. Changes made from inside a hook wait until the pass is over.
-class LayerStack : Pinned {
+class LayerStack : Pinned
+{
 public:
-	enum class Kind : uint8_t { Layer, Overlay };
+	enum class Kind : uint8_t
+	{
+		Layer,
+		Overlay
+	};
 
 	/// Takes ownership.
 	void Push(Layer* layer, Kind kind);
@@ -19,23 +24,34 @@ public:
 	/// Detaches and destroys all, from the top down.
 	void Clear();
 
-	template<typename Visit> void ForEach(const Visit& visit) {
-		RunPass([&] { for (const Entry& entry : m_Entries) visit(*entry.Owned); });
+	template<typename Visit>
+	void ForEach(const Visit& visit)
+	{
+		RunPass([&] {
+			for (const Entry& entry : m_Entries)
+				visit(*entry.Owned);
+		});
 	}
 
-	void Dispatch(Event& event) {
-		RunPass([&] { for (auto entry = m_Entries.rbegin(); entry != m_Entries.rend() && !event.Handled; ++entry) entry->Owned->OnEvent(event); });
+	void Dispatch(Event& event)
+	{
+		RunPass([&] {
+			for (auto entry = m_Entries.rbegin(); entry != m_Entries.rend() && !event.Handled; ++entry)
+				entry->Owned->OnEvent(event);
+		});
 	}
 
 	size_t GetSize() const { return m_Entries.size(); }
 
 private:
-	struct Entry {
+	struct Entry
+	{
 		Scope<Layer> Owned;
 		Kind Place;
 	};
 
-	struct Change {
+	struct Change
+	{
 		Layer* Target;
 		Kind Place;
 		bool IsPush;
@@ -43,7 +59,9 @@ private:
 		Scope<Layer> Owned;
 	};
 
-	template<typename Pass> void RunPass(const Pass& pass) {
+	template<typename Pass>
+	void RunPass(const Pass& pass)
+	{
 		{
 			const Busy busy(*this);
 			pass();
@@ -51,9 +69,12 @@ private:
 		ApplyChanges();
 	}
 
-	struct Busy {
+	struct Busy
+	{
 		explicit Busy(LayerStack& stack) : Depth(++stack.m_Depth) {}
+
 		~Busy() { Depth--; }
+
 		int& Depth;
 	};
 

@@ -10,7 +10,8 @@
 namespace Engine {
 
 /// Loads an asset, loads it again when one of its files is saved, and keeps its last error for the UI to show.
-class AssetWatch : Pinned {
+class AssetWatch : Pinned
+{
 public:
 	/// Loads the asset or throws Error. It calls Track before it reads each file.
 	using Loader = std::function<void(AssetWatch&)>;
@@ -30,7 +31,8 @@ private:
 	/// Looked up by path, so that an editor may save by renaming.
 	using Stamp = std::pair<std::filesystem::file_time_type, uintmax_t>;
 
-	struct File {
+	struct File
+	{
 		std::filesystem::path Path;
 		Stamp Loaded, LastSeen;
 	};

@@ -6,11 +6,26 @@
 namespace Engine {
 
 /// A graphics API that the engine draws with.
-enum class Backend : uint8_t { OpenGL, Vulkan };
+enum class Backend : uint8_t
+{
+	OpenGL,
+	Vulkan
+};
 
-constexpr std::string_view GetName(Backend backend) { return backend == Backend::OpenGL ? "OpenGL" : "Vulkan"; }
+constexpr std::string_view GetName(Backend backend)
+{
+	return backend == Backend::OpenGL ? "OpenGL" : "Vulkan";
+}
+
 /// The spelling of `--backend` and `--stats`.
-constexpr std::string_view GetFlagName(Backend backend) { return backend == Backend::OpenGL ? "opengl" : "vulkan"; }
-constexpr Backend GetOther(Backend backend) { return backend == Backend::OpenGL ? Backend::Vulkan : Backend::OpenGL; }
+constexpr std::string_view GetFlagName(Backend backend)
+{
+	return backend == Backend::OpenGL ? "opengl" : "vulkan";
+}
+
+constexpr Backend GetOther(Backend backend)
+{
+	return backend == Backend::OpenGL ? Backend::Vulkan : Backend::OpenGL;
+}
 
 }

@@ -14,15 +14,27 @@
 namespace Engine {
 
 /// Shared ownership.
-template<typename T> using Ref = std::shared_ptr<T>;
+template<typename T>
+using Ref = std::shared_ptr<T>;
 /// Sole ownership.
-template<typename T> using Scope = std::unique_ptr<T>;
+template<typename T>
+using Scope = std::unique_ptr<T>;
 
-template<typename T, typename... Args> Ref<T> CreateRef(Args&&... args) { return std::make_shared<T>(std::forward<Args>(args)...); }
-template<typename T, typename... Args> Scope<T> CreateScope(Args&&... args) { return std::make_unique<T>(std::forward<Args>(args)...); }
+template<typename T, typename... Args>
+Ref<T> CreateRef(Args&&... args)
+{
+	return std::make_shared<T>(std::forward<Args>(args)...);
+}
+
+template<typename T, typename... Args>
+Scope<T> CreateScope(Args&&... args)
+{
+	return std::make_unique<T>(std::forward<Args>(args)...);
+}
 
 /// Base of objects that others refer to by address.
-class Pinned {
+class Pinned
+{
 public:
 	Pinned(const Pinned&) = delete;
 	Pinned& operator=(const Pinned&) = delete;
@@ -32,6 +44,10 @@ protected:
 	~Pinned() = default;
 };
 
-template<typename T> constexpr T AlignUp(T value, T alignment) { return (value + alignment - 1) / alignment * alignment; }
+template<typename T>
+constexpr T AlignUp(T value, T alignment)
+{
+	return (value + alignment - 1) / alignment * alignment;
+}
 
 }

@@ -16,47 +16,72 @@ namespace fs = std::filesystem;
 constexpr size_t MaxEntryBytes = size_t(64) << 20;
 constexpr size_t MaxEntries = 2000;
 
-static std::optional<fs::path> GetEntryPath(std::string_view key) {
-	for (const auto& [variable, folder] : {std::pair{"XDG_CACHE_HOME", "Engine"}, {"LOCALAPPDATA", "Engine"}, {"HOME", ".cache/Engine"}})
+static std::optional<fs::path> GetEntryPath(std::string_view key)
+{
+	for (const auto& [variable, folder] :
+	     {std::pair{"XDG_CACHE_HOME", "Engine"}, {"LOCALAPPDATA", "Engine"}, {"HOME", ".cache/Engine"}})
 		if (const char* root = std::getenv(variable); root && *root)
 			return fs::path(root) / folder / fmt::format("{:016x}.cache", StringHash()(key));
 	return std::nullopt;
 }
 
 // An entry is a checksum, the key and the value. Keeping the key rules out a collision of file names.
-static std::string Checksum(std::string_view bytes) { return fmt::format("{:016x}", StringHash()(bytes)); }
+static std::string Checksum(std::string_view bytes)
+{
+	return fmt::format("{:016x}", StringHash()(bytes));
+}
 
-static void DropOldestEntries(const fs::path& folder) {
+static void DropOldestEntries(const fs::path& folder)
+{
 	std::vector<std::pair<fs::file_time_type, fs::path>> entries;
 	for (const fs::directory_entry& entry : fs::directory_iterator(folder))
-		if (entry.path().extension() == ".cache") entries.emplace_back(entry.last_write_time(), entry.path());
-	if (entries.size() <= MaxEntries) return;
+		if (entry.path().extension() == ".cache")
+			entries.emplace_back(entry.last_write_time(), entry.path());
+	if (entries.size() <= MaxEntries)
+		return;
 	std::sort(entries.begin(), entries.end());
-	for (size_t i = 0; i < entries.size() - MaxEntries / 2; i++) fs::remove(entries[i].second);
+	for (size_t i = 0; i < entries.size() - MaxEntries / 2; i++)
+		fs::remove(entries[i].second);
 }
 
-std::optional<std::string> Load(std::string_view key) {
+std::optional<std::string> Load(std::string_view key)
+{
 	const auto path = GetEntryPath(key);
 	std::error_code ignored;
-	if (!path || !fs::exists(*path, ignored)) return std::nullopt;
-	try {
+	if (!path || !fs::exists(*path, ignored))
+		return std::nullopt;
+	try
+	{
 		const std::string entry = Files::Read(*path, MaxEntryBytes);
 		const std::string_view body = std::string_view(entry).substr(std::min(entry.size(), Checksum("").size()));
-		if (entry.starts_with(Checksum(body)) && body.starts_with(key)) return std::string(body.substr(key.size()));
+		if (entry.starts_with(Checksum(body)) && body.starts_with(key))
+			return std::string(body.substr(key.size()));
 		return std::nullopt;
-	} catch (const Error&) { return std::nullopt; }
+	}
+	catch (const Error&)
+	{
+		return std::nullopt;
+	}
 }
 
-void Store(std::string_view key, std::string_view value) {
+void Store(std::string_view key, std::string_view value)
+{
 	const auto path = GetEntryPath(key);
-	if (!path) return;
-	try {
+	if (!path)
+		return;
+	try
+	{
 		fs::create_directories(path->parent_path());
 		const std::string body = std::string(key).append(value);
 		Files::Write(*path, Checksum(body) + body);
 		static bool trimmed = false;
-		if (!std::exchange(trimmed, true)) DropOldestEntries(path->parent_path());
-	} catch (const std::runtime_error&) { return; }
+		if (!std::exchange(trimmed, true))
+			DropOldestEntries(path->parent_path());
+	}
+	catch (const std::runtime_error&)
+	{
+		return;
+	}
 }
 
 }

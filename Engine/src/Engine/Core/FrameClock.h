@@ -5,7 +5,8 @@
 namespace Engine {
 
 /// Turns clock readings into frame steps and fixed steps.
-class FrameClock {
+class FrameClock
+{
 public:
 	/// A stall longer than this, such as a breakpoint or a slow load, counts as this long.
 	static constexpr double MaxStep = 0.1;
@@ -19,6 +20,7 @@ public:
 	bool TakeFixedStep();
 
 	double GetTime() const { return m_Time; }
+
 	double GetFixedStep() const { return m_FixedStep; }
 
 private:
@@ -28,7 +30,8 @@ private:
 };
 
 /// Holds a loop to a rate.
-class FramePacer {
+class FramePacer
+{
 public:
 	/// Returns when the next frame is due. A rate of 0 means no cap.
 	void Wait(double framesPerSecond);

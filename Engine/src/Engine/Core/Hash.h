@@ -8,16 +8,19 @@
 
 namespace Engine {
 
-constexpr uint64_t MixHash(uint64_t hash, uint64_t value) {
+constexpr uint64_t MixHash(uint64_t hash, uint64_t value)
+{
 	hash = (hash ^ value) * 0x9E3779B97F4A7C15;
 	return hash ^ (hash >> 32);
 }
 
-struct StringHash : std::hash<std::string_view> {
+struct StringHash : std::hash<std::string_view>
+{
 	using is_transparent = void; // NOLINT(readability-identifier-naming)
 };
 
 /// A map that finds a string_view without making a string of it.
-template<typename T> using StringMap = std::unordered_map<std::string, T, StringHash, std::equal_to<>>;
+template<typename T>
+using StringMap = std::unordered_map<std::string, T, StringHash, std::equal_to<>>;
 
 }

@@ -27,14 +27,27 @@ namespace Engine {
 
 constexpr size_t MaxImageFileBytes = size_t(1) << 30;
 
-static const stbi_uc* AsStbBytes(std::string_view bytes) { return reinterpret_cast<const stbi_uc*>(bytes.data()); }
+static const stbi_uc* AsStbBytes(std::string_view bytes)
+{
+	return reinterpret_cast<const stbi_uc*>(bytes.data());
+}
 
-std::string ReadImageFile(const std::filesystem::path& path) { return Files::Read(path, MaxImageFileBytes); }
+std::string ReadImageFile(const std::filesystem::path& path)
+{
+	return Files::Read(path, MaxImageFileBytes);
+}
 
-bool IsHdrImage(std::string_view bytes) { return stbi_is_hdr_from_memory(AsStbBytes(bytes), int(std::min(bytes.size(), MaxImageFileBytes))) != 0; }
+bool IsHdrImage(std::string_view bytes)
+{
+	return stbi_is_hdr_from_memory(AsStbBytes(bytes), int(std::min(bytes.size(), MaxImageFileBytes))) != 0;
+}
 
-template<typename Channel> BasicImage<Channel> BasicImage<Channel>::Decode(std::string_view bytes, std::string_view name) {
-	if (bytes.size() > MaxImageFileBytes) throw Error("{}: the image has {} bytes, over the limit of {} MiB", name, bytes.size(), MaxImageFileBytes >> 20);
+template<typename Channel>
+BasicImage<Channel> BasicImage<Channel>::Decode(std::string_view bytes, std::string_view name)
+{
+	if (bytes.size() > MaxImageFileBytes)
+		throw Error("{}: the image has {} bytes, over the limit of {} MiB", name, bytes.size(),
+		            MaxImageFileBytes >> 20);
 	const int size = int(bytes.size());
 	int width = 0, height = 0, channels = 0;
 	if (!stbi_info_from_memory(AsStbBytes(bytes), size, &width, &height, &channels))
@@ -44,32 +57,45 @@ template<typename Channel> BasicImage<Channel> BasicImage<Channel>::Decode(std::
 		throw Error("{}: the image is {}x{}, but each side must be 1 to {} pixels", name, width, height, MaxImageSide);
 
 	std::unique_ptr<void, void (*)(void*)> decoded(nullptr, stbi_image_free);
-	if constexpr (std::is_same_v<Channel, float>) decoded.reset(stbi_loadf_from_memory(AsStbBytes(bytes), size, &width, &height, &channels, 4));
-	else decoded.reset(stbi_load_from_memory(AsStbBytes(bytes), size, &width, &height, &channels, 4));
-	if (!decoded) throw Error("{}: the image cannot be decoded ({})", name, stbi_failure_reason() ? stbi_failure_reason() : "damaged");
+	if constexpr (std::is_same_v<Channel, float>)
+		decoded.reset(stbi_loadf_from_memory(AsStbBytes(bytes), size, &width, &height, &channels, 4));
+	else
+		decoded.reset(stbi_load_from_memory(AsStbBytes(bytes), size, &width, &height, &channels, 4));
+	if (!decoded)
+		throw Error("{}: the image cannot be decoded ({})", name,
+		            stbi_failure_reason() ? stbi_failure_reason() : "damaged");
 
 	const auto* pixels = static_cast<const Pixel*>(decoded.get());
 	return {uint32_t(width), uint32_t(height), {pixels, pixels + size_t(width) * size_t(height)}};
 }
 
-template<typename Channel> BasicImage<Channel> BasicImage<Channel>::Load(const std::filesystem::path& path) {
+template<typename Channel>
+BasicImage<Channel> BasicImage<Channel>::Load(const std::filesystem::path& path)
+{
 	return Decode(ReadImageFile(Files::FindAsset(path)), path.string());
 }
 
-template<typename Channel> void BasicImage<Channel>::FlipRows() {
+template<typename Channel>
+void BasicImage<Channel>::FlipRows()
+{
 	const auto row = [&](size_t y) { return Pixels.data() + y * Width; };
-	for (size_t y = 0; y < Height / 2; y++) std::swap_ranges(row(y), row(y + 1), row(Height - 1 - y));
+	for (size_t y = 0; y < Height / 2; y++)
+		std::swap_ranges(row(y), row(y + 1), row(Height - 1 - y));
 }
 
 template struct BasicImage<uint8_t>;
 template struct BasicImage<float>;
 
-void SavePng(const Image& image, const std::filesystem::path& path) {
+void SavePng(const Image& image, const std::filesystem::path& path)
+{
 	std::string png;
-	const auto append = [](void* target, void* data, int size) { static_cast<std::string*>(target)->append(static_cast<const char*>(data), size_t(size)); };
+	const auto append = [](void* target, void* data, int size) {
+		static_cast<std::string*>(target)->append(static_cast<const char*>(data), size_t(size));
+	};
 	if (image.Pixels.empty() || image.Pixels.size() != size_t(image.Width) * image.Height ||
-		!stbi_write_png_to_func(append, &png, int(image.Width), int(image.Height), 4, image.Pixels.data(), 0))
-		throw Error("{}: a {}x{} image with {} pixels cannot be encoded", path.string(), image.Width, image.Height, image.Pixels.size());
+	    !stbi_write_png_to_func(append, &png, int(image.Width), int(image.Height), 4, image.Pixels.data(), 0))
+		throw Error("{}: a {}x{} image with {} pixels cannot be encoded", path.string(), image.Width, image.Height,
+		            image.Pixels.size());
 	Files::Write(path, png);
 }
 

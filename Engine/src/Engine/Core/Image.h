@@ -13,7 +13,9 @@ namespace Engine {
 constexpr uint32_t MaxImageSide = 16384;
 
 /// RGBA pixels in memory, top row first as in an image file.
-template<typename Channel> struct BasicImage {
+template<typename Channel>
+struct BasicImage
+{
 	using Pixel = glm::vec<4, Channel>;
 
 	uint32_t Width = 0, Height = 0;
@@ -21,6 +23,7 @@ template<typename Channel> struct BasicImage {
 
 	/// The pixel at (x, y) from the top left, as the mouse counts.
 	Pixel At(uint32_t x, uint32_t y) const { return Pixels.at(x < Width ? size_t(y) * Width + x : Pixels.size()); }
+
 	void FlipRows();
 
 	/// Decodes PNG, JPEG, BMP, TGA or Radiance HDR. Throws Error, starting with `name`.

@@ -6,11 +6,20 @@
 #include <cstdint>
 #include <string_view>
 
-namespace spdlog { class logger; }
+namespace spdlog {
+class logger;
+}
 
 namespace Engine::Log {
 
-enum class Level : uint8_t { Trace, Info, Warn, Error, Critical };
+enum class Level : uint8_t
+{
+	Trace,
+	Info,
+	Warn,
+	Error,
+	Critical
+};
 
 /// The spdlog logger behind the macros, for adding sinks or setting the level. Include <spdlog/logger.h> to use it.
 spdlog::logger& GetLogger();
@@ -20,16 +29,28 @@ uint64_t GetErrorCount();
 void WriteFormatted(Level level, fmt::string_view format, fmt::format_args args);
 
 /// A lone argument is a value, never a format string.
-template<typename T> void Write(Level level, const T& value) { WriteFormatted(level, "{}", fmt::make_format_args(value)); }
+template<typename T>
+void Write(Level level, const T& value)
+{
+	WriteFormatted(level, "{}", fmt::make_format_args(value));
+}
 
 template<typename First, typename... Rest>
-void Write(Level level, fmt::format_string<const First&, const Rest&...> format, const First& first, const Rest&... rest)
-{ WriteFormatted(level, format, fmt::make_format_args(first, rest...)); }
+void Write(Level level, fmt::format_string<const First&, const Rest&...> format, const First& first,
+           const Rest&... rest)
+{
+	WriteFormatted(level, format, fmt::make_format_args(first, rest...));
+}
 
 /// Formats `count` items as "(a, b, c)", passing the format specification on to each.
-template<typename Item> struct TupleFormatter : fmt::formatter<Item> {
-	template<typename Items, typename Context> auto FormatItems(const Items& items, int count, Context& context) const {
-		for (int i = 0; i < count; i++) {
+template<typename Item>
+struct TupleFormatter : fmt::formatter<Item>
+{
+	template<typename Items, typename Context>
+	auto FormatItems(const Items& items, int count, Context& context) const
+	{
+		for (int i = 0; i < count; i++)
+		{
 			context.advance_to(fmt::format_to(context.out(), "{}", i == 0 ? "(" : ", "));
 			context.advance_to(fmt::formatter<Item>::format(items[i], context));
 		}
@@ -40,18 +61,24 @@ template<typename Item> struct TupleFormatter : fmt::formatter<Item> {
 }
 
 /// @cond
-template<glm::length_t L, typename T, glm::qualifier Q> struct fmt::formatter<glm::vec<L, T, Q>> : Engine::Log::TupleFormatter<T> {
+template<glm::length_t L, typename T, glm::qualifier Q>
+struct fmt::formatter<glm::vec<L, T, Q>> : Engine::Log::TupleFormatter<T>
+{
 	auto format(const glm::vec<L, T, Q>& value, auto& context) const { return this->FormatItems(value, L, context); }
 };
 
 template<glm::length_t C, glm::length_t R, typename T, glm::qualifier Q>
-struct fmt::formatter<glm::mat<C, R, T, Q>> : Engine::Log::TupleFormatter<glm::vec<R, T, Q>> {
+struct fmt::formatter<glm::mat<C, R, T, Q>> : Engine::Log::TupleFormatter<glm::vec<R, T, Q>>
+{
 	auto format(const glm::mat<C, R, T, Q>& value, auto& context) const { return this->FormatItems(value, C, context); }
 };
 
-template<typename T, glm::qualifier Q> struct fmt::formatter<glm::qua<T, Q>> : Engine::Log::TupleFormatter<T> {
+template<typename T, glm::qualifier Q>
+struct fmt::formatter<glm::qua<T, Q>> : Engine::Log::TupleFormatter<T>
+{
 	auto format(const glm::qua<T, Q>& value, auto& context) const { return this->FormatItems(value, 4, context); }
 };
+
 /// @endcond
 
 #define ENGINE_TRACE(...) ::Engine::Log::Write(::Engine::Log::Level::Trace, __VA_ARGS__)

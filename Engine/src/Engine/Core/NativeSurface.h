@@ -7,7 +7,8 @@
 namespace Engine {
 
 /// What a backend needs from a window. It stands here so that neither has to include the other.
-class NativeSurface : Pinned {
+class NativeSurface : Pinned
+{
 public:
 	using Function = void (*)();
 	using FunctionLoader = Function (*)(const char* name);

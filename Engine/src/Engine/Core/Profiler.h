@@ -10,10 +10,20 @@
 namespace Engine {
 
 /// Records how long it lives while a trace is running, and costs one load otherwise.
-class ProfileScope : Pinned {
+class ProfileScope : Pinned
+{
 public:
-	explicit ProfileScope(std::string_view name) { if (s_Tracing.load(std::memory_order_relaxed)) Begin(name); }
-	~ProfileScope() { if (m_Start != 0.0) End(); }
+	explicit ProfileScope(std::string_view name)
+	{
+		if (s_Tracing.load(std::memory_order_relaxed))
+			Begin(name);
+	}
+
+	~ProfileScope()
+	{
+		if (m_Start != 0.0)
+			End();
+	}
 
 	static void StartTrace();
 	/// Stops the trace and writes it in the Chrome trace format, which Perfetto opens.

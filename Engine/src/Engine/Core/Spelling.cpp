@@ -7,12 +7,15 @@
 
 namespace Engine {
 
-static size_t EditDistance(std::string_view a, std::string_view b) {
+static size_t EditDistance(std::string_view a, std::string_view b)
+{
 	std::vector<size_t> row(b.size() + 1);
 	std::iota(row.begin(), row.end(), size_t(0));
-	for (const unsigned char letter : a) {
+	for (const unsigned char letter : a)
+	{
 		size_t diagonal = row[0]++;
-		for (size_t j = 1; j < row.size(); j++) {
+		for (size_t j = 1; j < row.size(); j++)
+		{
 			const bool same = std::tolower(letter) == std::tolower(static_cast<unsigned char>(b[j - 1]));
 			const size_t best = std::min({row[j] + 1, row[j - 1] + 1, diagonal + (same ? 0 : 1)});
 			diagonal = row[j];
@@ -22,8 +25,11 @@ static size_t EditDistance(std::string_view a, std::string_view b) {
 	return row.back();
 }
 
-std::string FindNearestName(std::string_view name, std::span<const std::string> candidates) {
-	const auto nearest = std::min_element(candidates.begin(), candidates.end(), [&](const auto& a, const auto& b) { return EditDistance(name, a) < EditDistance(name, b); });
+std::string FindNearestName(std::string_view name, std::span<const std::string> candidates)
+{
+	const auto nearest = std::min_element(candidates.begin(), candidates.end(), [&](const auto& a, const auto& b) {
+		return EditDistance(name, a) < EditDistance(name, b);
+	});
 	return nearest == candidates.end() ? std::string() : *nearest;
 }
 

@@ -3,12 +3,15 @@
 namespace Engine {
 
 /// The time that one update covers. Converts to seconds.
-class Timestep {
+class Timestep
+{
 public:
 	constexpr Timestep(float seconds = 0.0f) : m_Seconds(seconds) {}
 
 	constexpr operator float() const { return m_Seconds; }
+
 	constexpr float GetSeconds() const { return m_Seconds; }
+
 	constexpr float GetMilliseconds() const { return m_Seconds * 1000.0f; }
 
 private:
@@ -16,6 +19,9 @@ private:
 };
 
 /// Lets fmt print a Timestep as its seconds.
-constexpr float format_as(Timestep step) { return step; } // NOLINT(readability-identifier-naming)
+constexpr float format_as(Timestep step)
+{
+	return step;
+} // NOLINT(readability-identifier-naming)
 
 }

@@ -4,7 +4,8 @@
 
 namespace Engine {
 
-UUID::UUID() {
+UUID::UUID()
+{
 	thread_local std::mt19937_64 generator = [] {
 		std::random_device entropy;
 		std::seed_seq seed{entropy(), entropy(), entropy(), entropy()};

@@ -6,9 +6,11 @@
 namespace Engine {
 
 /// A 64-bit identifier: random and never 0 unless given a value.
-class UUID {
+class UUID
+{
 public:
 	UUID();
+
 	constexpr UUID(uint64_t value) : m_Value(value) {}
 
 	constexpr operator uint64_t() const { return m_Value; }
@@ -20,5 +22,9 @@ private:
 }
 
 /// @cond
-template<> struct std::hash<Engine::UUID> : std::hash<uint64_t> {};
+template<>
+struct std::hash<Engine::UUID> : std::hash<uint64_t>
+{
+};
+
 /// @endcond

@@ -7,9 +7,11 @@
 
 namespace Engine {
 
-class KeyEvent : public Event {
+class KeyEvent : public Event
+{
 public:
 	KeyCode GetKeyCode() const { return m_Key; }
+
 	std::string ToString() const override { return fmt::format("{}: {}", GetName(), m_Key); }
 
 protected:
@@ -19,7 +21,8 @@ private:
 	KeyCode m_Key;
 };
 
-class KeyPressedEvent : public EventOf<EventType::KeyPressed, KeyEvent> {
+class KeyPressedEvent : public EventOf<EventType::KeyPressed, KeyEvent>
+{
 public:
 	explicit KeyPressedEvent(KeyCode key, bool repeat = false) : EventOf(key), m_Repeat(repeat) {}
 
@@ -30,13 +33,15 @@ private:
 	bool m_Repeat;
 };
 
-class KeyReleasedEvent : public EventOf<EventType::KeyReleased, KeyEvent> {
+class KeyReleasedEvent : public EventOf<EventType::KeyReleased, KeyEvent>
+{
 public:
 	explicit KeyReleasedEvent(KeyCode key) : EventOf(key) {}
 };
 
 /// A character of text, after the keyboard layout and modifiers.
-class KeyTypedEvent : public EventOf<EventType::KeyTyped, KeyEvent> {
+class KeyTypedEvent : public EventOf<EventType::KeyTyped, KeyEvent>
+{
 public:
 	explicit KeyTypedEvent(char32_t codePoint) : EventOf(KeyCode(codePoint)), m_CodePoint(codePoint) {}
 
@@ -46,9 +51,11 @@ private:
 	char32_t m_CodePoint;
 };
 
-class MouseButtonEvent : public Event {
+class MouseButtonEvent : public Event
+{
 public:
 	MouseCode GetMouseButton() const { return m_Button; }
+
 	std::string ToString() const override { return fmt::format("{}: {}", GetName(), m_Button); }
 
 protected:
@@ -58,32 +65,40 @@ private:
 	MouseCode m_Button;
 };
 
-class MouseButtonPressedEvent : public EventOf<EventType::MouseButtonPressed, MouseButtonEvent> {
+class MouseButtonPressedEvent : public EventOf<EventType::MouseButtonPressed, MouseButtonEvent>
+{
 public:
 	explicit MouseButtonPressedEvent(MouseCode button) : EventOf(button) {}
 };
 
-class MouseButtonReleasedEvent : public EventOf<EventType::MouseButtonReleased, MouseButtonEvent> {
+class MouseButtonReleasedEvent : public EventOf<EventType::MouseButtonReleased, MouseButtonEvent>
+{
 public:
 	explicit MouseButtonReleasedEvent(MouseCode button) : EventOf(button) {}
 };
 
 /// Follows the release of a button that was not dragged.
-class MouseClickedEvent : public EventOf<EventType::MouseClicked, MouseButtonEvent> {
+class MouseClickedEvent : public EventOf<EventType::MouseClicked, MouseButtonEvent>
+{
 public:
 	explicit MouseClickedEvent(MouseCode button) : EventOf(button) {}
 };
 
 /// The mouse's new position, in pixels from the window's top left.
-class MouseMovedEvent : public EventOf<EventType::MouseMoved> {
+class MouseMovedEvent : public EventOf<EventType::MouseMoved>
+{
 public:
 	MouseMovedEvent(float x, float y, bool jump = false) : m_Position(x, y), m_Jump(jump) {}
 
 	float GetX() const { return m_Position.x; }
+
 	float GetY() const { return m_Position.y; }
+
 	glm::vec2 GetPosition() const { return m_Position; }
+
 	/// True when the position changed without a movement of the hand, as when the cursor is unlocked.
 	bool IsJump() const { return m_Jump; }
+
 	std::string ToString() const override { return fmt::format("{}: {}", GetName(), m_Position); }
 
 private:
@@ -92,12 +107,15 @@ private:
 };
 
 /// A turn of the wheel, in notches. Away from the user is positive y.
-class MouseScrolledEvent : public EventOf<EventType::MouseScrolled> {
+class MouseScrolledEvent : public EventOf<EventType::MouseScrolled>
+{
 public:
 	MouseScrolledEvent(float x, float y) : m_Offset(x, y) {}
 
 	float GetXOffset() const { return m_Offset.x; }
+
 	float GetYOffset() const { return m_Offset.y; }
+
 	std::string ToString() const override { return fmt::format("{}: {}", GetName(), m_Offset); }
 
 private:

@@ -9,7 +9,8 @@
 
 namespace Engine {
 
-struct GamepadState {
+struct GamepadState
+{
 	bool Connected = false;
 	std::bitset<size_t(GamepadButton::Count)> Buttons;
 	std::array<float, size_t(GamepadAxis::Count)> Axes{};
@@ -18,13 +19,15 @@ struct GamepadState {
 using GamepadStates = std::array<GamepadState, Input::MaxGamepads>;
 
 /// What Input reports, built from the events that reach the layers.
-struct InputState {
+struct InputState
+{
 	/// Keys, mouse buttons and gamepad buttons share one numbering.
 	static constexpr size_t FirstMouseButton = Key::Count;
 	static constexpr size_t FirstGamepadButton = FirstMouseButton + Mouse::Count;
 	using Buttons = std::bitset<FirstGamepadButton + Input::MaxGamepads * size_t(GamepadButton::Count)>;
 
-	struct Changes {
+	struct Changes
+	{
 		Buttons Pressed, Released, Clicked;
 		glm::vec2 MouseDelta{}, Scroll{};
 		std::array<glm::vec2, Mouse::Count> Drag{};
@@ -35,8 +38,13 @@ struct InputState {
 	/// Returns false for an event that layers must not see: the release or repeat of a press that they never saw.
 	bool Apply(const Event& event);
 	void Apply(const GamepadStates& gamepads);
+
 	/// Whether releasing the button now would be a click.
-	bool IsClick(MouseCode button) const { return button < Mouse::Count && Held[FirstMouseButton + button] && !Dragging[button]; }
+	bool IsClick(MouseCode button) const
+	{
+		return button < Mouse::Count && Held[FirstMouseButton + button] && !Dragging[button];
+	}
+
 	const Changes& GetChanges() const { return InFixedStep ? SinceFixedStep : SinceFrame; }
 
 	Buttons Held;
@@ -54,6 +62,7 @@ struct InputState {
 private:
 	bool SetHeld(size_t button, bool held);
 	void MoveMouse(const MouseMovedEvent& event);
+
 	std::array<Changes*, 2> BothChanges() { return {&SinceFrame, &SinceFixedStep}; }
 };
 

@@ -25,6 +25,7 @@ enum : KeyCode
 	LeftShift = 340, LeftControl, LeftAlt, LeftSuper, RightShift, RightControl, RightAlt, RightSuper, Menu,
 	Count
 };
+
 // clang-format on
 }
 
@@ -35,6 +36,7 @@ enum : MouseCode
 	Button0, Button1, Button2, Button3, Button4, Button5, Button6, Button7, Count,
 	ButtonLeft = Button0, ButtonRight = Button1, ButtonMiddle = Button2, ButtonLast = Button7
 };
+
 // clang-format on
 }
 

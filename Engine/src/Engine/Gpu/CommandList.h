@@ -8,14 +8,16 @@
 
 namespace Engine::Gpu {
 
-struct BufferSlice {
+struct BufferSlice
+{
 	BufferHandle Buffer;
 	uint32_t Offset = 0, Size = 0;
 
 	bool operator==(const BufferSlice&) const = default;
 };
 
-struct TextureBinding {
+struct TextureBinding
+{
 	TextureHandle Texture;
 	SamplerDesc Sampler;
 
@@ -23,15 +25,22 @@ struct TextureBinding {
 };
 
 /// A stretch of one of the CommandList's arrays.
-struct Range {
+struct Range
+{
 	uint32_t First = 0, Count = 0;
 
-	template<typename T> std::span<const T> In(const std::vector<T>& items) const { return {items.data() + First, Count}; }
+	template<typename T>
+	std::span<const T> In(const std::vector<T>& items) const
+	{
+		return {items.data() + First, Count};
+	}
+
 	bool operator==(const Range&) const = default;
 };
 
 /// Needs nothing from the draws before it.
-struct Draw {
+struct Draw
+{
 	PipelineHandle Pipeline;
 	/// The scissor lies inside the target; the viewport need not.
 	Rect Viewport, Scissor;
@@ -45,14 +54,16 @@ struct Draw {
 	std::array<uint32_t, 4> Constants{};
 };
 
-struct UploadBuffer {
+struct UploadBuffer
+{
 	BufferSlice Source;
 	BufferHandle Target;
 	uint32_t TargetOffset = 0;
 };
 
 /// Tightly packed rows, the bottom one first, into the top mip level.
-struct UploadTexture {
+struct UploadTexture
+{
 	BufferSlice Source;
 	TextureHandle Target;
 	Rect Area;
@@ -64,16 +75,21 @@ struct UploadTexture {
 using ClearValue = std::array<uint32_t, 4>;
 
 /// Zeros, or the farthest depth.
-constexpr ClearValue GetBlankValue(ImageFormat format) { return {format == ImageFormat::Depth ? std::bit_cast<uint32_t>(1.0f) : 0}; }
+constexpr ClearValue GetBlankValue(ImageFormat format)
+{
+	return {format == ImageFormat::Depth ? std::bit_cast<uint32_t>(1.0f) : 0};
+}
 
-struct Attachment {
+struct Attachment
+{
 	TextureHandle Texture;
 	/// Receives a multisampled Texture's pixels when the pass ends.
 	TextureHandle Resolve;
 	std::optional<ClearValue> Clear;
 };
 
-struct Pass {
+struct Pass
+{
 	TargetFormats Formats;
 	/// The colour attachments, then depth.
 	std::array<Attachment, MaxColorAttachments + 1> Attachments;
@@ -81,11 +97,15 @@ struct Pass {
 	Rect Area;
 	Range Draws;
 
-	std::span<const Attachment> GetAttachments() const { return {Attachments.data(), Formats.ColorCount + size_t(Formats.HasDepth)}; }
+	std::span<const Attachment> GetAttachments() const
+	{
+		return {Attachments.data(), Formats.ColorCount + size_t(Formats.HasDepth)};
+	}
 };
 
 /// Work for a device, as plain data. Each command sees the results of those before it.
-struct CommandList {
+struct CommandList
+{
 	std::vector<std::variant<UploadBuffer, UploadTexture, Pass>> Commands;
 	std::vector<Draw> Draws;
 	std::vector<BufferSlice> Buffers;
@@ -93,7 +113,13 @@ struct CommandList {
 	/// Asks for DeviceInfo::GpuMilliseconds.
 	bool MeasureTime = false;
 
-	void Clear() { Commands.clear(); Draws.clear(); Buffers.clear(); Textures.clear(); }
+	void Clear()
+	{
+		Commands.clear();
+		Draws.clear();
+		Buffers.clear();
+		Textures.clear();
+	}
 };
 
 }

@@ -10,10 +10,13 @@
 namespace Engine::Gpu {
 
 /// Names an object of one device. The generation tells a stale handle from the slot's next tenant.
-template<typename Tag> struct Handle {
+template<typename Tag>
+struct Handle
+{
 	uint32_t Index = 0, Generation = 0;
 
 	explicit operator bool() const { return Generation != 0; }
+
 	auto operator<=>(const Handle&) const = default;
 };
 
@@ -33,28 +36,50 @@ constexpr size_t MaxStorageBufferBytes = size_t(128) << 20;
 /// No driver asks for more.
 constexpr size_t UniformAlignment = 256;
 
-struct FormatInfo {
+struct FormatInfo
+{
 	const char* Name;
 	uint32_t PixelBytes;
 	NumberKind Kind;
 };
 
-constexpr FormatInfo GetInfo(ImageFormat format) {
+constexpr FormatInfo GetInfo(ImageFormat format)
+{
 	using enum NumberKind;
-	constexpr auto infos = std::to_array<FormatInfo>({{"Automatic", 0, Float}, {"R8", 1, Float}, {"RG8", 2, Float}, {"RGB8", 3, Float}, {"RGBA8", 4, Float}, {"SRGBA8", 4, Float},
-		{"RGBA16F", 8, Float}, {"R32F", 4, Float}, {"RGBA32F", 16, Float}, {"R32I", 4, Int}, {"R32UI", 4, UInt}, {"Depth", 4, Float}});
+	constexpr auto infos = std::to_array<FormatInfo>({{"Automatic", 0, Float},
+	                                                  {"R8", 1, Float},
+	                                                  {"RG8", 2, Float},
+	                                                  {"RGB8", 3, Float},
+	                                                  {"RGBA8", 4, Float},
+	                                                  {"SRGBA8", 4, Float},
+	                                                  {"RGBA16F", 8, Float},
+	                                                  {"R32F", 4, Float},
+	                                                  {"RGBA32F", 16, Float},
+	                                                  {"R32I", 4, Int},
+	                                                  {"R32UI", 4, UInt},
+	                                                  {"Depth", 4, Float}});
 	return infos.at(size_t(format));
 }
 
-enum class BlendFactor : uint8_t { Zero, One, SourceAlpha, OneMinusSourceAlpha, DestinationColor };
+enum class BlendFactor : uint8_t
+{
+	Zero,
+	One,
+	SourceAlpha,
+	OneMinusSourceAlpha,
+	DestinationColor
+};
 
-struct BlendFactors {
+struct BlendFactors
+{
 	BlendFactor SourceColor, DestinationColor, SourceAlpha, DestinationAlpha;
 };
 
-constexpr BlendFactors GetFactors(BlendMode mode) {
+constexpr BlendFactors GetFactors(BlendMode mode)
+{
 	using enum BlendFactor;
-	switch (mode) {
+	switch (mode)
+	{
 	case BlendMode::Alpha: return {SourceAlpha, OneMinusSourceAlpha, One, OneMinusSourceAlpha};
 	case BlendMode::Premultiplied: return {One, OneMinusSourceAlpha, One, OneMinusSourceAlpha};
 	case BlendMode::Additive: return {SourceAlpha, One, Zero, One};
@@ -63,19 +88,22 @@ constexpr BlendFactors GetFactors(BlendMode mode) {
 	}
 }
 
-enum class BufferMemory : uint8_t {
+enum class BufferMemory : uint8_t
+{
 	/// Filled by uploads.
 	Device,
 	/// Written by the CPU through Buffer::Mapped, and never read by it.
 	Mapped
 };
 
-struct Buffer {
+struct Buffer
+{
 	BufferHandle Handle;
 	std::byte* Mapped = nullptr;
 };
 
-struct TextureDesc {
+struct TextureDesc
+{
 	uint32_t Width = 1, Height = 1;
 	/// Never Automatic or RGB8.
 	ImageFormat Format = ImageFormat::RGBA8;
@@ -85,7 +113,8 @@ struct TextureDesc {
 	bool RenderTarget = false;
 };
 
-struct SamplerDesc {
+struct SamplerDesc
+{
 	TextureFilter MinFilter = TextureFilter::Linear, MagFilter = TextureFilter::Linear;
 	TextureWrap Wrap = TextureWrap::Repeat;
 	/// Compares with less-or-equal, for sampler2DShadow.
@@ -99,21 +128,34 @@ constexpr uint32_t UniformSet = 0, TextureSet = 1, RecordSet = 2;
 /// The vertex stage's uvec4 of Draw::Constants: a push constant, or in GLSL a uniform with this name.
 constexpr const char* DrawConstantsName = "engine_Draw.Constants";
 
-struct StageCode {
+struct StageCode
+{
 	std::vector<uint32_t> Spirv;
 	/// Filled in only for a device that asks for it.
 	std::string Glsl;
 };
 
-struct ProgramDesc {
+struct ProgramDesc
+{
 	StageCode Vertex, Fragment;
 	/// Each kind is bound from 0 up.
 	uint32_t UniformBlockCount = 0, TextureCount = 0;
 };
 
-enum class ComponentType : uint8_t { Float32, Float16, Int32, UInt32, Int16, UInt16, Int8, UInt8 };
+enum class ComponentType : uint8_t
+{
+	Float32,
+	Float16,
+	Int32,
+	UInt32,
+	Int16,
+	UInt16,
+	Int8,
+	UInt8
+};
 
-struct VertexAttribute {
+struct VertexAttribute
+{
 	uint32_t Location = 0, Stream = 0, Offset = 0;
 	ComponentType Type = ComponentType::Float32;
 	uint8_t Components = 4;
@@ -121,26 +163,32 @@ struct VertexAttribute {
 	bool Normalized = false;
 };
 
-struct VertexStream {
+struct VertexStream
+{
 	uint32_t Stride = 0;
 	bool PerInstance = false;
 };
 
-struct VertexLayout {
+struct VertexLayout
+{
 	std::vector<VertexStream> Streams;
 	std::vector<VertexAttribute> Attributes;
 };
 
-struct TargetFormats {
+struct TargetFormats
+{
 	std::array<ImageFormat, MaxColorAttachments> Colors{};
 	uint8_t ColorCount = 0;
 	bool HasDepth = false;
 	uint8_t Samples = 1;
 	bool ResolvesDepth = true;
 
-	void Add(ImageFormat format) {
-		if (format == ImageFormat::Depth) HasDepth = true;
-		else Colors.at(ColorCount++) = format;
+	void Add(ImageFormat format)
+	{
+		if (format == ImageFormat::Depth)
+			HasDepth = true;
+		else
+			Colors.at(ColorCount++) = format;
 	}
 
 	/// How many attachments, from the first on, are resolved when a pass ends.
@@ -149,7 +197,8 @@ struct TargetFormats {
 	auto operator<=>(const TargetFormats&) const = default;
 };
 
-struct PipelineDesc {
+struct PipelineDesc
+{
 	ProgramHandle Program;
 	VertexLayout Vertices;
 	Topology Shape = Topology::Triangles;

@@ -9,14 +9,16 @@ namespace Engine::Gpu {
 /// The CPU records one frame while the GPU draws the one before.
 constexpr uint32_t FramesInFlight = 2;
 
-struct DeviceDesc {
+struct DeviceDesc
+{
 	/// Null when headless. It outlives the device.
 	NativeSurface* Surface = nullptr;
 	/// Logs each complaint of the driver or the validation layer as an error.
 	bool Validate = false;
 };
 
-struct DeviceInfo {
+struct DeviceInfo
+{
 	Backend Api = Backend::OpenGL;
 	std::string Name;
 	bool Software = false;
@@ -33,7 +35,8 @@ using AnyHandle = std::variant<BufferHandle, TextureHandle, ProgramHandle, Pipel
 
 /// All that a backend implements. It only translates: the renderer has checked everything that it is given.
 /// Clip depth runs from 0 to 1, and row 0 of a texture is the bottom of its picture. Failures throw Error.
-class Device : Pinned {
+class Device : Pinned
+{
 public:
 	virtual ~Device() = default;
 

@@ -8,10 +8,14 @@
 namespace Engine::Gpu {
 
 /// A backend's objects of one kind, by handle.
-template<typename HandleType, typename T> class HandlePool {
+template<typename HandleType, typename T>
+class HandlePool
+{
 public:
-	HandleType Add(T object) {
-		if (m_Free.empty()) {
+	HandleType Add(T object)
+	{
+		if (m_Free.empty())
+		{
 			m_Free.push_back(uint32_t(m_Slots.size()));
 			m_Slots.emplace_back();
 		}
@@ -21,13 +25,15 @@ public:
 		return {index, m_Slots[index].Generation};
 	}
 
-	T& operator[](HandleType handle) {
+	T& operator[](HandleType handle)
+	{
 		if (handle.Index >= m_Slots.size() || m_Slots[handle.Index].Generation != handle.Generation) [[unlikely]]
 			throw Error("A destroyed GPU object was used. This is a fault in the engine; please report it.");
 		return m_Slots[handle.Index].Object;
 	}
 
-	T Remove(HandleType handle) {
+	T Remove(HandleType handle)
+	{
 		T object = std::exchange((*this)[handle], T());
 		m_Slots[handle.Index].Generation++;
 		m_Free.push_back(handle.Index);
@@ -35,7 +41,8 @@ public:
 	}
 
 private:
-	struct Slot {
+	struct Slot
+	{
 		T Object;
 		uint32_t Generation = 1;
 	};

@@ -5,7 +5,8 @@
 namespace Engine {
 
 /// A place, a turn and a size.
-struct Transform {
+struct Transform
+{
 	glm::vec3 Translation{0.0f};
 	/// Radians about x, then y, then z.
 	glm::vec3 Rotation{0.0f};
@@ -18,19 +19,25 @@ struct Transform {
 };
 
 /// The factors of a transform. In a product the rightmost acts first.
-inline glm::mat4 Translate(const glm::vec3& offset) {
+inline glm::mat4 Translate(const glm::vec3& offset)
+{
 	glm::mat4 matrix(1.0f);
 	matrix[3] = glm::vec4(offset, 1.0f);
 	return matrix;
 }
 
-inline glm::mat4 Scale(const glm::vec3& factors) {
+inline glm::mat4 Scale(const glm::vec3& factors)
+{
 	glm::mat4 matrix(1.0f);
-	for (int axis = 0; axis < 3; axis++) matrix[axis][axis] = factors[axis];
+	for (int axis = 0; axis < 3; axis++)
+		matrix[axis][axis] = factors[axis];
 	return matrix;
 }
 
-inline glm::mat4 Scale(float factor) { return Scale(glm::vec3(factor)); }
+inline glm::mat4 Scale(float factor)
+{
+	return Scale(glm::vec3(factor));
+}
 
 /// Counter-clockwise when the axis points at the viewer.
 glm::mat4 RotateX(float radians);

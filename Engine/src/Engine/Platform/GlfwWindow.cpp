@@ -11,32 +11,43 @@
 namespace Engine {
 
 static_assert(Key::Menu == GLFW_KEY_LAST && Key::KPEqual == GLFW_KEY_KP_EQUAL && Key::End == GLFW_KEY_END);
-static_assert(int(GamepadButton::DPadLeft) == GLFW_GAMEPAD_BUTTON_LAST && int(GamepadAxis::RightTrigger) == GLFW_GAMEPAD_AXIS_LAST);
+static_assert(int(GamepadButton::DPadLeft) == GLFW_GAMEPAD_BUTTON_LAST &&
+              int(GamepadAxis::RightTrigger) == GLFW_GAMEPAD_AXIS_LAST);
 
-static std::string TakeGlfwError() {
+static std::string TakeGlfwError()
+{
 	const char* description = nullptr;
 	glfwGetError(&description);
 	return description ? description : "no reason given";
 }
 
-static Window& OwnerOf(GLFWwindow* handle) { return *static_cast<Window*>(glfwGetWindowUserPointer(handle)); }
+static Window& OwnerOf(GLFWwindow* handle)
+{
+	return *static_cast<Window*>(glfwGetWindowUserPointer(handle));
+}
 
-Ref<void> GlfwWindow::StartLibrary() {
+Ref<void> GlfwWindow::StartLibrary()
+{
 	static std::weak_ptr<void> running;
-	if (running.use_count() > 0) return running.lock();
-	if (!glfwInit()) throw Error("Cannot open a window ({}). Run on a desktop, or add --headless to draw without one.", TakeGlfwError());
+	if (running.use_count() > 0)
+		return running.lock();
+	if (!glfwInit())
+		throw Error("Cannot open a window ({}). Run on a desktop, or add --headless to draw without one.",
+		            TakeGlfwError());
 	Ref<void> library(nullptr, [](void*) { glfwTerminate(); });
 	running = library;
 	return library;
 }
 
-GlfwWindow::GlfwWindow(Backend backend, const Window& owner, bool debugContext) : m_Library(StartLibrary()) {
+GlfwWindow::GlfwWindow(Backend backend, const Window& owner, bool debugContext) : m_Library(StartLibrary())
+{
 	const WindowSpecification& specification = owner.GetSpecification();
 	glfwDefaultWindowHints();
 	glfwWindowHint(GLFW_VISIBLE, GLFW_FALSE);
 	glfwWindowHint(GLFW_RESIZABLE, specification.Resizable);
 	glfwWindowHint(GLFW_SCALE_TO_MONITOR, GLFW_TRUE);
-	if (backend == Backend::OpenGL) {
+	if (backend == Backend::OpenGL)
+	{
 		glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 4);
 		glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 5);
 		glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
@@ -44,35 +55,47 @@ GlfwWindow::GlfwWindow(Backend backend, const Window& owner, bool debugContext) 
 		// The window only ever receives a finished picture.
 		glfwWindowHint(GLFW_DEPTH_BITS, 0);
 		glfwWindowHint(GLFW_STENCIL_BITS, 0);
-	} else glfwWindowHint(GLFW_CLIENT_API, GLFW_NO_API);
+	}
+	else
+		glfwWindowHint(GLFW_CLIENT_API, GLFW_NO_API);
 
-	m_Handle = glfwCreateWindow(int(specification.Width), int(specification.Height), owner.GetTitle().c_str(), nullptr, nullptr);
-	if (!m_Handle) throw Error("no window could be made for it ({})", TakeGlfwError());
+	m_Handle = glfwCreateWindow(int(specification.Width), int(specification.Height), owner.GetTitle().c_str(), nullptr,
+	                            nullptr);
+	if (!m_Handle)
+		throw Error("no window could be made for it ({})", TakeGlfwError());
 }
 
-GlfwWindow::~GlfwWindow() {
+GlfwWindow::~GlfwWindow()
+{
 	glfwDestroyWindow(m_Handle);
-	for (GLFWcursor* cursor : m_Cursors) glfwDestroyCursor(cursor);
+	for (GLFWcursor* cursor : m_Cursors)
+		glfwDestroyCursor(cursor);
 }
 
-GlfwWindow::Placement GlfwWindow::GetWindowedPlacement() const {
-	if (glfwGetWindowMonitor(m_Handle)) return m_BeforeFullscreen;
+GlfwWindow::Placement GlfwWindow::GetWindowedPlacement() const
+{
+	if (glfwGetWindowMonitor(m_Handle))
+		return m_BeforeFullscreen;
 	Placement placement;
 	glfwGetWindowPos(m_Handle, &placement.Position.x, &placement.Position.y);
 	glfwGetWindowSize(m_Handle, &placement.Size.x, &placement.Size.y);
 	return placement;
 }
 
-void GlfwWindow::Show(Window& owner, GlfwWindow* previous) {
-	if (previous) {
+void GlfwWindow::Show(Window& owner, GlfwWindow* previous)
+{
+	if (previous)
+	{
 		const Placement placement = previous->GetWindowedPlacement();
 		SetSize(placement.Size);
 		glfwSetWindowPos(m_Handle, placement.Position.x, placement.Position.y);
-		if (glfwGetWindowAttrib(previous->m_Handle, GLFW_MAXIMIZED)) glfwMaximizeWindow(m_Handle);
+		if (glfwGetWindowAttrib(previous->m_Handle, GLFW_MAXIMIZED))
+			glfwMaximizeWindow(m_Handle);
 	}
 	ListenForEvents(owner);
 	glfwShowWindow(m_Handle);
-	if (owner.IsFullscreen()) SetFullscreen(true);
+	if (owner.IsFullscreen())
+		SetFullscreen(true);
 	ReportSize(m_Handle);
 
 	glm::dvec2 cursor;
@@ -81,7 +104,8 @@ void GlfwWindow::Show(Window& owner, GlfwWindow* previous) {
 	owner.OnCursorMoved(cursor);
 }
 
-void GlfwWindow::ReportSize(GLFWwindow* handle) {
+void GlfwWindow::ReportSize(GLFWwindow* handle)
+{
 	glm::ivec2 desktopSize, pixelSize;
 	float scale = 1.0f;
 	glfwGetWindowSize(handle, &desktopSize.x, &desktopSize.y);
@@ -90,47 +114,69 @@ void GlfwWindow::ReportSize(GLFWwindow* handle) {
 	OwnerOf(handle).OnResized(desktopSize, pixelSize, scale > 0.0f ? scale : 1.0f);
 }
 
-void GlfwWindow::ListenForEvents(Window& owner) {
+void GlfwWindow::ListenForEvents(Window& owner)
+{
 	glfwSetWindowUserPointer(m_Handle, &owner);
 	glfwSetFramebufferSizeCallback(m_Handle, [](GLFWwindow* handle, int, int) { ReportSize(handle); });
 	glfwSetWindowContentScaleCallback(m_Handle, [](GLFWwindow* handle, float, float) { ReportSize(handle); });
-	glfwSetWindowIconifyCallback(m_Handle, [](GLFWwindow* handle, int iconified) { OwnerOf(handle).m_Iconified = iconified; });
+	glfwSetWindowIconifyCallback(m_Handle,
+	                             [](GLFWwindow* handle, int iconified) { OwnerOf(handle).m_Iconified = iconified; });
 	glfwSetWindowCloseCallback(m_Handle, [](GLFWwindow* handle) { OwnerOf(handle).Post<WindowCloseEvent>(); });
 	glfwSetWindowFocusCallback(m_Handle, [](GLFWwindow* handle, int focused) {
-		if (focused) OwnerOf(handle).Post<WindowFocusEvent>();
-		else OwnerOf(handle).Post<WindowLostFocusEvent>();
+		if (focused)
+			OwnerOf(handle).Post<WindowFocusEvent>();
+		else
+			OwnerOf(handle).Post<WindowLostFocusEvent>();
 	});
 	glfwSetDropCallback(m_Handle, [](GLFWwindow* handle, int count, const char** paths) {
 		OwnerOf(handle).Post<FileDropEvent>(std::vector<std::filesystem::path>(paths, paths + count));
 	});
 	glfwSetKeyCallback(m_Handle, [](GLFWwindow* handle, int key, int, int action, int) {
-		if (key == GLFW_KEY_UNKNOWN) return;
-		if (action == GLFW_RELEASE) OwnerOf(handle).Post<KeyReleasedEvent>(KeyCode(key));
-		else OwnerOf(handle).Post<KeyPressedEvent>(KeyCode(key), action == GLFW_REPEAT);
+		if (key == GLFW_KEY_UNKNOWN)
+			return;
+		if (action == GLFW_RELEASE)
+			OwnerOf(handle).Post<KeyReleasedEvent>(KeyCode(key));
+		else
+			OwnerOf(handle).Post<KeyPressedEvent>(KeyCode(key), action == GLFW_REPEAT);
 	});
-	glfwSetCharCallback(m_Handle, [](GLFWwindow* handle, unsigned codePoint) { OwnerOf(handle).Post<KeyTypedEvent>(char32_t(codePoint)); });
+	glfwSetCharCallback(m_Handle, [](GLFWwindow* handle, unsigned codePoint) {
+		OwnerOf(handle).Post<KeyTypedEvent>(char32_t(codePoint));
+	});
 	glfwSetMouseButtonCallback(m_Handle, [](GLFWwindow* handle, int button, int action, int) {
-		if (action == GLFW_RELEASE) OwnerOf(handle).Post<MouseButtonReleasedEvent>(MouseCode(button));
-		else OwnerOf(handle).Post<MouseButtonPressedEvent>(MouseCode(button));
+		if (action == GLFW_RELEASE)
+			OwnerOf(handle).Post<MouseButtonReleasedEvent>(MouseCode(button));
+		else
+			OwnerOf(handle).Post<MouseButtonPressedEvent>(MouseCode(button));
 	});
-	glfwSetCursorPosCallback(m_Handle, [](GLFWwindow* handle, double x, double y) { OwnerOf(handle).OnCursorMoved({x, y}); });
-	glfwSetScrollCallback(m_Handle, [](GLFWwindow* handle, double x, double y) { OwnerOf(handle).Post<MouseScrolledEvent>(float(x), float(y)); });
+	glfwSetCursorPosCallback(m_Handle, [](GLFWwindow* handle, double x, double y) {
+		OwnerOf(handle).OnCursorMoved({x, y});
+	});
+	glfwSetScrollCallback(m_Handle, [](GLFWwindow* handle, double x, double y) {
+		OwnerOf(handle).Post<MouseScrolledEvent>(float(x), float(y));
+	});
 }
 
-void GlfwWindow::PollEvents(double waitSeconds) {
-	if (waitSeconds > 0.0) glfwWaitEventsTimeout(waitSeconds);
-	else glfwPollEvents();
+void GlfwWindow::PollEvents(double waitSeconds)
+{
+	if (waitSeconds > 0.0)
+		glfwWaitEventsTimeout(waitSeconds);
+	else
+		glfwPollEvents();
 }
 
-GamepadStates GlfwWindow::ReadGamepads() {
+GamepadStates GlfwWindow::ReadGamepads()
+{
 	GamepadStates gamepads;
 	size_t found = 0;
-	for (int joystick = 0; joystick <= GLFW_JOYSTICK_LAST && found < gamepads.size(); joystick++) {
+	for (int joystick = 0; joystick <= GLFW_JOYSTICK_LAST && found < gamepads.size(); joystick++)
+	{
 		GLFWgamepadstate state;
-		if (!glfwGetGamepadState(joystick, &state)) continue;
+		if (!glfwGetGamepadState(joystick, &state))
+			continue;
 		GamepadState& gamepad = gamepads[found++];
 		gamepad.Connected = true;
-		for (size_t i = 0; i < gamepad.Buttons.size(); i++) gamepad.Buttons[i] = state.buttons[i] == GLFW_PRESS;
+		for (size_t i = 0; i < gamepad.Buttons.size(); i++)
+			gamepad.Buttons[i] = state.buttons[i] == GLFW_PRESS;
 		// GLFW's sticks point down, and its triggers rest at -1.
 		const float* axes = std::data(state.axes);
 		gamepad.Axes = {axes[0], -axes[1], axes[2], -axes[3], (axes[4] + 1.0f) / 2.0f, (axes[5] + 1.0f) / 2.0f};
@@ -138,69 +184,97 @@ GamepadStates GlfwWindow::ReadGamepads() {
 	return gamepads;
 }
 
-void GlfwWindow::SetSize(glm::ivec2 size) { glfwSetWindowSize(m_Handle, size.x, size.y); }
-void GlfwWindow::SetTitle(const std::string& title) { glfwSetWindowTitle(m_Handle, title.c_str()); }
+void GlfwWindow::SetSize(glm::ivec2 size)
+{
+	glfwSetWindowSize(m_Handle, size.x, size.y);
+}
 
-static GLFWmonitor* FindMonitorAt(glm::ivec2 point) {
+void GlfwWindow::SetTitle(const std::string& title)
+{
+	glfwSetWindowTitle(m_Handle, title.c_str());
+}
+
+static GLFWmonitor* FindMonitorAt(glm::ivec2 point)
+{
 	int count = 0;
 	GLFWmonitor** monitors = glfwGetMonitors(&count);
-	for (int i = 0; i < count; i++) {
+	for (int i = 0; i < count; i++)
+	{
 		glm::ivec2 corner, size;
 		glfwGetMonitorWorkarea(monitors[i], &corner.x, &corner.y, &size.x, &size.y);
 		const glm::ivec2 inside = point - corner;
-		if (inside.x >= 0 && inside.y >= 0 && inside.x < size.x && inside.y < size.y) return monitors[i];
+		if (inside.x >= 0 && inside.y >= 0 && inside.x < size.x && inside.y < size.y)
+			return monitors[i];
 	}
 	return glfwGetPrimaryMonitor();
 }
 
-void GlfwWindow::SetFullscreen(bool fullscreen) {
+void GlfwWindow::SetFullscreen(bool fullscreen)
+{
 	m_BeforeFullscreen = GetWindowedPlacement();
 	const auto [position, size] = m_BeforeFullscreen;
 	GLFWmonitor* monitor = fullscreen ? FindMonitorAt(position + size / 2) : nullptr;
 	if (const GLFWvidmode* mode = monitor ? glfwGetVideoMode(monitor) : nullptr)
 		glfwSetWindowMonitor(m_Handle, monitor, 0, 0, mode->width, mode->height, mode->refreshRate);
-	else glfwSetWindowMonitor(m_Handle, nullptr, position.x, position.y, size.x, size.y, GLFW_DONT_CARE);
+	else
+		glfwSetWindowMonitor(m_Handle, nullptr, position.x, position.y, size.x, size.y, GLFW_DONT_CARE);
 	m_SwapWaits.reset(); // Some drivers forget the swap interval here.
 }
 
-void GlfwWindow::SetCursorLocked(bool locked) {
+void GlfwWindow::SetCursorLocked(bool locked)
+{
 	glfwSetInputMode(m_Handle, GLFW_CURSOR, locked ? GLFW_CURSOR_DISABLED : GLFW_CURSOR_NORMAL);
 }
 
-void GlfwWindow::SetCursorShape(CursorShape shape) {
-	if (std::exchange(m_CursorShape, shape) == shape) return;
-	constexpr std::array shapes = {GLFW_ARROW_CURSOR, GLFW_IBEAM_CURSOR, GLFW_HAND_CURSOR, GLFW_HRESIZE_CURSOR, GLFW_VRESIZE_CURSOR};
+void GlfwWindow::SetCursorShape(CursorShape shape)
+{
+	if (std::exchange(m_CursorShape, shape) == shape)
+		return;
+	constexpr std::array shapes = {GLFW_ARROW_CURSOR, GLFW_IBEAM_CURSOR, GLFW_HAND_CURSOR, GLFW_HRESIZE_CURSOR,
+	                               GLFW_VRESIZE_CURSOR};
 	GLFWcursor*& cursor = m_Cursors.at(size_t(shape));
-	if (!cursor) cursor = glfwCreateStandardCursor(shapes.at(size_t(shape)));
+	if (!cursor)
+		cursor = glfwCreateStandardCursor(shapes.at(size_t(shape)));
 	glfwSetCursor(m_Handle, cursor);
 }
 
-std::string GlfwWindow::GetClipboardText() {
+std::string GlfwWindow::GetClipboardText()
+{
 	const char* text = glfwGetClipboardString(m_Handle);
 	return text ? text : "";
 }
 
-void GlfwWindow::SetClipboardText(const std::string& text) { glfwSetClipboardString(m_Handle, text.c_str()); }
+void GlfwWindow::SetClipboardText(const std::string& text)
+{
+	glfwSetClipboardString(m_Handle, text.c_str());
+}
 
-NativeSurface::FunctionLoader GlfwWindow::MakeOpenGLCurrent() {
+NativeSurface::FunctionLoader GlfwWindow::MakeOpenGLCurrent()
+{
 	glfwMakeContextCurrent(m_Handle);
 	return glfwGetProcAddress;
 }
 
-void GlfwWindow::SwapOpenGLBuffers(bool vsync) {
-	if (std::exchange(m_SwapWaits, vsync) != vsync) glfwSwapInterval(vsync ? 1 : 0);
+void GlfwWindow::SwapOpenGLBuffers(bool vsync)
+{
+	if (std::exchange(m_SwapWaits, vsync) != vsync)
+		glfwSwapInterval(vsync ? 1 : 0);
 	glfwSwapBuffers(m_Handle);
 }
 
-std::vector<const char*> GlfwWindow::GetVulkanExtensions() {
+std::vector<const char*> GlfwWindow::GetVulkanExtensions()
+{
 	uint32_t count = 0;
 	const char** names = glfwGetRequiredInstanceExtensions(&count);
-	if (!names) throw Error("no Vulkan driver that can draw to a window was found");
+	if (!names)
+		throw Error("no Vulkan driver that can draw to a window was found");
 	return {names, names + count};
 }
 
-void GlfwWindow::CreateVulkanSurface(void* instance, void* surface) {
-	if (glfwCreateWindowSurface(static_cast<VkInstance>(instance), m_Handle, nullptr, static_cast<VkSurfaceKHR*>(surface)) != VK_SUCCESS)
+void GlfwWindow::CreateVulkanSurface(void* instance, void* surface)
+{
+	if (glfwCreateWindowSurface(static_cast<VkInstance>(instance), m_Handle, nullptr,
+	                            static_cast<VkSurfaceKHR*>(surface)) != VK_SUCCESS)
 		throw Error("the window has no Vulkan surface ({})", TakeGlfwError());
 }
 

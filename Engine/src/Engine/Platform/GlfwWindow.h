@@ -9,7 +9,8 @@ struct GLFWcursor;
 namespace Engine {
 
 /// A system window. GLFW ties each to one graphics API, so a change of backend makes a new one.
-class GlfwWindow final : public NativeSurface {
+class GlfwWindow final : public NativeSurface
+{
 public:
 	/// The window stays hidden until Show, so that a backend that fails to start leaves no trace.
 	GlfwWindow(Backend backend, const Window& owner, bool debugContext);
@@ -24,6 +25,7 @@ public:
 	void PollEvents(double waitSeconds);
 
 	GLFWwindow* GetHandle() const { return m_Handle; }
+
 	void SetSize(glm::ivec2 size);
 	void SetTitle(const std::string& title);
 	void SetFullscreen(bool fullscreen);
@@ -38,7 +40,10 @@ public:
 	void CreateVulkanSurface(void* instance, void* surface) override;
 
 private:
-	struct Placement { glm::ivec2 Position{}, Size{}; };
+	struct Placement
+	{
+		glm::ivec2 Position{}, Size{};
+	};
 
 	Placement GetWindowedPlacement() const;
 	void ListenForEvents(Window& owner);

@@ -12,7 +12,8 @@ namespace Engine {
 class GlfwWindow;
 class NativeSurface;
 
-struct WindowSpecification {
+struct WindowSpecification
+{
 	/// In the desktop's units: a HiDPI screen gives more pixels.
 	uint32_t Width = 1280, Height = 720;
 	bool VSync = true;
@@ -22,33 +23,53 @@ struct WindowSpecification {
 	uint32_t Samples = 1;
 };
 
-enum class CursorShape : uint8_t { Arrow, Text, Hand, ResizeHorizontal, ResizeVertical };
+enum class CursorShape : uint8_t
+{
+	Arrow,
+	Text,
+	Hand,
+	ResizeHorizontal,
+	ResizeVertical
+};
 
 /// The app's window, or its stand-in when headless. It stays the same object when the backend changes.
 /// Sizes and mouse positions are all in pixels.
-class Window : Pinned {
+class Window : Pinned
+{
 public:
 	Window(std::string title, const WindowSpecification& specification);
 	~Window();
 
 	/// Never 0: a minimised window keeps its last size.
 	uint32_t GetWidth() const { return m_Size.x; }
+
 	uint32_t GetHeight() const { return m_Size.y; }
+
 	glm::vec2 GetSize() const { return m_Size; }
+
 	float GetAspectRatio() const { return float(m_Size.x) / float(m_Size.y); }
+
 	/// Pixels for each unit of the UI: 2 on a typical HiDPI screen.
 	float GetContentScale() const { return m_ContentScale; }
+
 	bool IsMinimized() const { return m_Iconified || m_HasNoArea; }
+
 	bool IsHeadless() const { return !m_Native; }
 
 	/// Asks for a size in the desktop's units. A WindowResizeEvent follows when it takes effect.
 	void SetSize(uint32_t width, uint32_t height);
 	void SetTitle(std::string title);
+
 	const std::string& GetTitle() const { return m_Title; }
+
 	void SetVSync(bool enabled) { m_Specification.VSync = enabled; }
+
 	bool IsVSync() const { return m_Specification.VSync; }
+
 	void SetFullscreen(bool fullscreen);
+
 	bool IsFullscreen() const { return m_Specification.Fullscreen; }
+
 	const WindowSpecification& GetSpecification() const { return m_Specification; }
 
 	const std::string& GetClipboardText();
@@ -59,7 +80,11 @@ public:
 	void* GetNativeWindow() const;
 
 	/// Queues an event as if the system had sent it.
-	template<typename T, typename... Args> void Post(Args&&... args) { m_Events.push_back(CreateScope<T>(std::forward<Args>(args)...)); }
+	template<typename T, typename... Args>
+	void Post(Args&&... args)
+	{
+		m_Events.push_back(CreateScope<T>(std::forward<Args>(args)...));
+	}
 
 private:
 	friend class Application;

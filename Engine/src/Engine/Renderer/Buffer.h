@@ -10,23 +10,28 @@ namespace Engine {
 constexpr size_t MaxBufferBytes = size_t(1) << 30;
 
 /// Bytes on the GPU. The CPU keeps them too, to check indices, find bounds and move between backends.
-class Buffer : public GpuResource {
+class Buffer : public GpuResource
+{
 public:
 	/// Starts as a copy of `data`, or as zeros if that is null.
 	Buffer(const char* kind, const void* data, size_t bytes);
 	~Buffer() override;
 
 	std::span<const std::byte> GetBytes() const { return m_Bytes; }
+
 	/// Changes with the contents, and is never the same for two buffers.
 	uint64_t GetVersion() const { return m_Version; }
+
 	/// For the renderer: where a draw recorded now finds the contents.
 	Gpu::BufferSlice Use(CommandRecorder& recorder);
 
 protected:
 	void Write(const void* data, size_t bytes, size_t offset);
+
 	/// All of a buffer that was made with data. Otherwise, up to the end of what was written since it was last
 	/// written from its start.
 	size_t GetFilledBytes() const { return m_Filled; }
+
 	void Evict(CommandRecorder& recorder) override;
 
 private:
@@ -40,16 +45,20 @@ private:
 	uint64_t m_StreamedEpoch = 0;
 };
 
-class VertexBuffer final : public Buffer {
+class VertexBuffer final : public Buffer
+{
 public:
 	VertexBuffer(const void* data, size_t bytes) : Buffer("VertexBuffer", data, bytes) {}
 
 	static Ref<VertexBuffer> Create(const void* data, size_t bytes);
+
 	/// Room to fill with SetData.
 	static Ref<VertexBuffer> Create(size_t bytes) { return CreateRef<VertexBuffer>(nullptr, bytes); }
 
 	/// From any array or vector of vertices or floats.
-	template<typename Vertices> static Ref<VertexBuffer> Create(const Vertices& vertices, BufferLayout layout) {
+	template<typename Vertices>
+	static Ref<VertexBuffer> Create(const Vertices& vertices, BufferLayout layout)
+	{
 		Ref<VertexBuffer> buffer = Create(std::data(vertices), std::size(vertices) * sizeof(*std::data(vertices)));
 		buffer->SetLayout(std::move(layout));
 		return buffer;
@@ -57,40 +66,63 @@ public:
 
 	/// Draws that were already made keep the old data.
 	void SetData(const void* data, size_t bytes, size_t offset = 0) { Write(data, bytes, offset); }
+
 	void SetLayout(BufferLayout layout);
+
 	const BufferLayout& GetLayout() const { return m_Layout; }
+
 	/// How many vertices a draw without indices takes: all, or in a buffer made empty, those that were set.
-	uint32_t GetVertexCount() const { return m_Layout.GetStride() > 0 ? uint32_t(GetFilledBytes() / m_Layout.GetStride()) : 0; }
+	uint32_t GetVertexCount() const
+	{
+		return m_Layout.GetStride() > 0 ? uint32_t(GetFilledBytes() / m_Layout.GetStride()) : 0;
+	}
 
 	/// Does nothing: a VertexArray holds its buffers.
 	void Bind() const {}
+
 	void Unbind() const {}
 
 private:
 	BufferLayout m_Layout;
 };
 
-class IndexBuffer final : public Buffer {
+class IndexBuffer final : public Buffer
+{
 public:
 	IndexBuffer(const void* indices, size_t count, uint32_t indexBytes);
 
 	/// `count` is the number of indices, not of bytes.
 	static Ref<IndexBuffer> Create(const uint32_t* indices, size_t count);
 	static Ref<IndexBuffer> Create(const uint16_t* indices, size_t count);
-	/// From any array or vector of either.
-	template<typename Indices> static Ref<IndexBuffer> Create(const Indices& indices) { return Create(std::data(indices), std::size(indices)); }
 
-	void SetData(const uint32_t* indices, size_t count, size_t first = 0) { WriteIndices(indices, sizeof *indices, count, first); }
-	void SetData(const uint16_t* indices, size_t count, size_t first = 0) { WriteIndices(indices, sizeof *indices, count, first); }
+	/// From any array or vector of either.
+	template<typename Indices>
+	static Ref<IndexBuffer> Create(const Indices& indices)
+	{
+		return Create(std::data(indices), std::size(indices));
+	}
+
+	void SetData(const uint32_t* indices, size_t count, size_t first = 0)
+	{
+		WriteIndices(indices, sizeof *indices, count, first);
+	}
+
+	void SetData(const uint16_t* indices, size_t count, size_t first = 0)
+	{
+		WriteIndices(indices, sizeof *indices, count, first);
+	}
 
 	uint32_t GetCount() const { return uint32_t(GetFilledBytes() / m_IndexBytes); }
+
 	uint32_t GetIndexBytes() const { return m_IndexBytes; }
+
 	uint32_t GetIndex(size_t position) const;
 	/// The largest index in a range.
 	uint32_t GetHighest(uint32_t first, uint32_t count) const;
 
 	/// Does nothing: a VertexArray holds its buffers.
 	void Bind() const {}
+
 	void Unbind() const {}
 
 private:
@@ -103,18 +135,24 @@ private:
 };
 
 /// Feeds the uniform block that has `layout(std140, binding = N)`.
-class UniformBuffer final : public Buffer {
+class UniformBuffer final : public Buffer
+{
 public:
 	static constexpr uint32_t BindingCount = 64;
 
 	UniformBuffer(size_t bytes, uint32_t binding);
 
 	/// It starts as zeros, and takes over the binding.
-	static Ref<UniformBuffer> Create(size_t bytes, uint32_t binding) { return CreateRef<UniformBuffer>(bytes, binding); }
+	static Ref<UniformBuffer> Create(size_t bytes, uint32_t binding)
+	{
+		return CreateRef<UniformBuffer>(bytes, binding);
+	}
+
 	~UniformBuffer() override { BeforeDestruction(); }
 
 	/// Draws that were already made keep the old data.
 	void SetData(const void* data, size_t bytes, size_t offset = 0) { Write(data, bytes, offset); }
+
 	/// Takes the binding back from a buffer that was made or bound since.
 	void Bind();
 

@@ -7,14 +7,18 @@
 
 namespace Engine {
 
-uint32_t ShaderDataTypeSize(ShaderDataType type) {
+uint32_t ShaderDataTypeSize(ShaderDataType type)
+{
 	const AttributeType info = GetAttributeType(type);
 	return info.GetComponentBytes() * info.Rows * info.Columns;
 }
 
-BufferLayout::BufferLayout(std::vector<BufferElement> elements, StepRate rate) : m_Elements(std::move(elements)), m_Rate(rate), m_Hash(uint64_t(rate) + 1) {
+BufferLayout::BufferLayout(std::vector<BufferElement> elements, StepRate rate)
+    : m_Elements(std::move(elements)), m_Rate(rate), m_Hash(uint64_t(rate) + 1)
+{
 	uint32_t widest = 1;
-	for (BufferElement& element : m_Elements) {
+	for (BufferElement& element : m_Elements)
+	{
 		const uint32_t alignment = GetAttributeType(element.Type).GetComponentBytes();
 		widest = std::max(widest, alignment);
 		element.Offset = AlignUp(m_Stride, alignment);
@@ -22,7 +26,8 @@ BufferLayout::BufferLayout(std::vector<BufferElement> elements, StepRate rate) :
 		m_Hash = MixHash(MixHash(m_Hash, StringHash()(element.Name)), uint64_t(element.Type) * 2 + element.Normalized);
 	}
 	m_Stride = AlignUp(m_Stride, widest);
-	if (m_Stride > Gpu::MaxVertexStride) throw Error("BufferLayout: a vertex takes {} bytes, over the limit of {}", m_Stride, Gpu::MaxVertexStride);
+	if (m_Stride > Gpu::MaxVertexStride)
+		throw Error("BufferLayout: a vertex takes {} bytes, over the limit of {}", m_Stride, Gpu::MaxVertexStride);
 }
 
 }

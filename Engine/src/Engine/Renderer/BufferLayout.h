@@ -18,9 +18,13 @@ enum class ShaderDataType : uint8_t
 
 uint32_t ShaderDataTypeSize(ShaderDataType type);
 
-struct BufferElement {
+struct BufferElement
+{
 	/// With `normalized`, bytes and shorts feed float inputs as 0..1, or -1..1 if signed.
-	BufferElement(ShaderDataType type, std::string name, bool normalized = false) : Name(std::move(name)), Type(type), Size(ShaderDataTypeSize(type)), Normalized(normalized) {}
+	BufferElement(ShaderDataType type, std::string name, bool normalized = false)
+	    : Name(std::move(name)), Type(type), Size(ShaderDataTypeSize(type)), Normalized(normalized)
+	{
+	}
 
 	std::string Name;
 	ShaderDataType Type;
@@ -29,22 +33,36 @@ struct BufferElement {
 };
 
 /// Whether a buffer has an entry for each vertex or for each instance.
-enum class StepRate : uint8_t { PerVertex, PerInstance };
+enum class StepRate : uint8_t
+{
+	PerVertex,
+	PerInstance
+};
 
 /// The attributes of one vertex, laid out as a C++ struct of them would be. A matrix takes a location a column.
-class BufferLayout {
+class BufferLayout
+{
 public:
 	BufferLayout() = default;
-	BufferLayout(std::initializer_list<BufferElement> elements) : BufferLayout(std::vector(elements), StepRate::PerVertex) {}
+
+	BufferLayout(std::initializer_list<BufferElement> elements)
+	    : BufferLayout(std::vector(elements), StepRate::PerVertex)
+	{
+	}
+
 	BufferLayout(std::vector<BufferElement> elements, StepRate rate);
 
 	const std::vector<BufferElement>& GetElements() const { return m_Elements; }
+
 	uint32_t GetStride() const { return m_Stride; }
+
 	StepRate GetStepRate() const { return m_Rate; }
+
 	/// Equal for equal layouts.
 	uint64_t GetHash() const { return m_Hash; }
 
 	auto begin() const { return m_Elements.begin(); } // NOLINT(readability-identifier-naming)
+
 	auto end() const { return m_Elements.end(); } // NOLINT(readability-identifier-naming)
 
 private:

@@ -10,40 +10,64 @@
 
 namespace Engine {
 
-Framebuffer::Framebuffer(const FramebufferSpecification& specification) : m_Specification(specification) {
+Framebuffer::Framebuffer(const FramebufferSpecification& specification) : m_Specification(specification)
+{
 	std::vector<ImageFormat> formats = specification.Attachments;
-	const auto colors = size_t(std::stable_partition(formats.begin(), formats.end(), [](ImageFormat format) { return format != ImageFormat::Depth; }) - formats.begin());
+	const auto colors = size_t(std::stable_partition(formats.begin(), formats.end(),
+	                                                 [](ImageFormat format) { return format != ImageFormat::Depth; }) -
+	                           formats.begin());
 	if (formats.empty() || colors > Gpu::MaxColorAttachments || formats.size() > colors + 1)
-		throw Error("Framebuffer::Create: it has {} colour and {} depth attachments. It needs at least one attachment, with at most {} of colour and 1 of depth.", colors, formats.size() - colors, Gpu::MaxColorAttachments);
+		throw Error("Framebuffer::Create: it has {} colour and {} depth attachments. It needs at least one attachment, "
+		            "with at most {} of colour and 1 of depth.",
+		            colors, formats.size() - colors, Gpu::MaxColorAttachments);
 
-	for (const ImageFormat format : formats) {
+	for (const ImageFormat format : formats)
+	{
 		const ImageFormat stored = format == ImageFormat::Automatic ? ImageFormat::RGBA8 : GetStoredFormat(format);
 		m_Formats.Add(stored);
-		m_Attachments.push_back(Texture2D::Create({.Width = specification.Width, .Height = specification.Height, .Format = stored, .GenerateMips = false, .Wrap = TextureWrap::ClampToEdge}));
+		m_Attachments.push_back(Texture2D::Create({.Width = specification.Width,
+		                                           .Height = specification.Height,
+		                                           .Format = stored,
+		                                           .GenerateMips = false,
+		                                           .Wrap = TextureWrap::ClampToEdge}));
 		m_Attachments.back()->m_RenderTarget = true;
 		m_Attachments.back()->m_Owner = this;
 	}
 }
 
-Framebuffer::~Framebuffer() {
+Framebuffer::~Framebuffer()
+{
 	BeforeDestruction();
 	DiscardSamples();
-	for (const Ref<Texture2D>& attachment : m_Attachments) attachment->m_Owner = nullptr;
+	for (const Ref<Texture2D>& attachment : m_Attachments)
+		attachment->m_Owner = nullptr;
 }
 
-void Framebuffer::Bind() { RenderContext::Get("Framebuffer::Bind").SetTarget(this); }
+void Framebuffer::Bind()
+{
+	RenderContext::Get("Framebuffer::Bind").SetTarget(this);
+}
 
-void Framebuffer::Unbind() { RenderContext::Get("Framebuffer::Unbind").SetTarget(nullptr); } // NOLINT(readability-convert-member-functions-to-static)
+void Framebuffer::Unbind()
+{
+	RenderContext::Get("Framebuffer::Unbind").SetTarget(nullptr);
+} // NOLINT(readability-convert-member-functions-to-static)
 
-void Framebuffer::DiscardSamples() {
-	for (Gpu::TextureHandle& handle : m_Multisampled) RenderContext::Discard(handle);
+void Framebuffer::DiscardSamples()
+{
+	for (Gpu::TextureHandle& handle : m_Multisampled)
+		RenderContext::Discard(handle);
 	m_Multisampled.clear();
 }
 
-void Framebuffer::Resize(uint32_t width, uint32_t height) {
-	if (width == 0 || height == 0 || GetArea() == Rect{0, 0, width, height}) return;
-	if (RenderContext* context = RenderContext::Find(); context && &context->GetTarget() == this) context->EndPass();
-	for (const Ref<Texture2D>& attachment : m_Attachments) {
+void Framebuffer::Resize(uint32_t width, uint32_t height)
+{
+	if (width == 0 || height == 0 || GetArea() == Rect{0, 0, width, height})
+		return;
+	if (RenderContext* context = RenderContext::Find(); context && &context->GetTarget() == this)
+		context->EndPass();
+	for (const Ref<Texture2D>& attachment : m_Attachments)
+	{
 		TextureSpecification specification = attachment->GetSpecification();
 		specification.Width = width;
 		specification.Height = height;
@@ -54,92 +78,132 @@ void Framebuffer::Resize(uint32_t width, uint32_t height) {
 	m_Specification.Height = height;
 }
 
-Gpu::TargetFormats Framebuffer::GetFormats(const Gpu::DeviceInfo& device) const {
+Gpu::TargetFormats Framebuffer::GetFormats(const Gpu::DeviceInfo& device) const
+{
 	Gpu::TargetFormats formats = m_Formats;
 	for (uint32_t count = 2; count <= device.SampleCounts && formats.Samples < m_Specification.Samples; count *= 2)
-		if (device.SampleCounts & count) formats.Samples = uint8_t(count);
+		if (device.SampleCounts & count)
+			formats.Samples = uint8_t(count);
 	return formats;
 }
 
-Gpu::Pass Framebuffer::MakePass(CommandRecorder& recorder, const Clears& clears) {
+Gpu::Pass Framebuffer::MakePass(CommandRecorder& recorder, const Clears& clears)
+{
 	Gpu::Pass pass{.Formats = GetFormats(recorder.GetDevice().GetInfo()), .Area = GetArea()};
 	const bool newSamples = pass.Formats.Samples > 1 && m_Multisampled.empty();
-	for (size_t i = 0; i < m_Attachments.size(); i++) {
+	for (size_t i = 0; i < m_Attachments.size(); i++)
+	{
 		Gpu::TextureDesc desc = m_Attachments[i]->Describe();
 		desc.Samples = pass.Formats.Samples;
-		if (newSamples) m_Multisampled.push_back(recorder.GetDevice().CreateTexture(desc));
-		if (desc.Samples == 1) pass.Attachments[i].Texture = m_Attachments[i]->Use(recorder);
-		else pass.Attachments[i] = {m_Multisampled[i], i < pass.Formats.CountResolves() ? m_Attachments[i]->Use(recorder) : Gpu::TextureHandle(), Gpu::GetBlankValue(desc.Format)};
+		if (newSamples)
+			m_Multisampled.push_back(recorder.GetDevice().CreateTexture(desc));
+		if (desc.Samples == 1)
+			pass.Attachments[i].Texture = m_Attachments[i]->Use(recorder);
+		else
+			pass.Attachments[i] = {m_Multisampled[i],
+			                       i < pass.Formats.CountResolves() ? m_Attachments[i]->Use(recorder)
+			                                                        : Gpu::TextureHandle(),
+			                       Gpu::GetBlankValue(desc.Format)};
 	}
-	if (newSamples) recorder.List.Commands.emplace_back(pass);
-	for (size_t i = 0; i < m_Attachments.size(); i++) pass.Attachments[i].Clear = clears[i];
+	if (newSamples)
+		recorder.List.Commands.emplace_back(pass);
+	for (size_t i = 0; i < m_Attachments.size(); i++)
+		pass.Attachments[i].Clear = clears[i];
 	return pass;
 }
 
-Framebuffer::Clears Framebuffer::GetClears(const glm::vec4& color) const {
+Framebuffer::Clears Framebuffer::GetClears(const glm::vec4& color) const
+{
 	Clears clears;
-	for (size_t i = 0; i < m_Attachments.size(); i++) {
+	for (size_t i = 0; i < m_Attachments.size(); i++)
+	{
 		const ImageFormat format = m_Attachments[i]->GetSpecification().Format;
 		clears[i] = format < ImageFormat::R32I ? std::bit_cast<Gpu::ClearValue>(color) : Gpu::GetBlankValue(format);
 	}
 	return clears;
 }
 
-void Framebuffer::ClearOne(uint32_t index, const Gpu::ClearValue& value) {
+void Framebuffer::ClearOne(uint32_t index, const Gpu::ClearValue& value)
+{
 	Clears clears;
 	clears[index] = value;
 	RenderContext::Get("Framebuffer::ClearAttachment").Clear(*this, clears, GetArea());
 }
 
-void Framebuffer::ClearAttachment(uint32_t index, int value) {
-	if (GetColorAttachment(index)->GetSpecification().Format < ImageFormat::R32I) ClearAttachment(index, glm::vec4(float(value)));
-	else ClearOne(index, {uint32_t(value)});
+void Framebuffer::ClearAttachment(uint32_t index, int value)
+{
+	if (GetColorAttachment(index)->GetSpecification().Format < ImageFormat::R32I)
+		ClearAttachment(index, glm::vec4(float(value)));
+	else
+		ClearOne(index, {uint32_t(value)});
 }
 
-void Framebuffer::ClearAttachment(uint32_t index, const glm::vec4& color) {
-	if (GetColorAttachment(index)->GetSpecification().Format >= ImageFormat::R32I) throw Error("Framebuffer::ClearAttachment: attachment {} holds integers. Clear it with an int.", index);
+void Framebuffer::ClearAttachment(uint32_t index, const glm::vec4& color)
+{
+	if (GetColorAttachment(index)->GetSpecification().Format >= ImageFormat::R32I)
+		throw Error("Framebuffer::ClearAttachment: attachment {} holds integers. Clear it with an int.", index);
 	ClearOne(index, std::bit_cast<Gpu::ClearValue>(color));
 }
 
-const Ref<Texture2D>& Framebuffer::GetColorAttachment(uint32_t index) const {
-	if (index >= m_Formats.ColorCount) throw Error("Framebuffer: there is no colour attachment {}; it has {}", index, m_Formats.ColorCount);
+const Ref<Texture2D>& Framebuffer::GetColorAttachment(uint32_t index) const
+{
+	if (index >= m_Formats.ColorCount)
+		throw Error("Framebuffer: there is no colour attachment {}; it has {}", index, m_Formats.ColorCount);
 	return m_Attachments[index];
 }
 
-const Ref<Texture2D>& Framebuffer::GetDepthAttachment() const {
-	if (!m_Formats.HasDepth) throw Error("Framebuffer: it has no depth attachment. Add ImageFormat::Depth to its Attachments.");
+const Ref<Texture2D>& Framebuffer::GetDepthAttachment() const
+{
+	if (!m_Formats.HasDepth)
+		throw Error("Framebuffer: it has no depth attachment. Add ImageFormat::Depth to its Attachments.");
 	return m_Attachments.back();
 }
 
-Bytes Framebuffer::ReadOne(Texture2D& attachment, int x, int y) const {
+Bytes Framebuffer::ReadOne(Texture2D& attachment, int x, int y) const
+{
 	const Rect pixel{x, y, 1, 1};
-	if (Intersect(pixel, GetArea()) != pixel) throw Error("Framebuffer: pixel ({}, {}) is outside its {}x{}. Check the position before reading.", x, y, m_Specification.Width, m_Specification.Height);
+	if (Intersect(pixel, GetArea()) != pixel)
+		throw Error("Framebuffer: pixel ({}, {}) is outside its {}x{}. Check the position before reading.", x, y,
+		            m_Specification.Width, m_Specification.Height);
 	return attachment.Read(0, pixel);
 }
 
-template<typename T> static T OverwriteStart(T value, const Bytes& bytes) {
+template<typename T>
+static T OverwriteStart(T value, const Bytes& bytes)
+{
 	std::memcpy(&value, bytes.data(), std::min(sizeof value, bytes.size()));
 	return value;
 }
 
-int Framebuffer::ReadPixel(uint32_t index, int x, int y) {
+int Framebuffer::ReadPixel(uint32_t index, int x, int y)
+{
 	const ImageFormat format = GetColorAttachment(index)->GetSpecification().Format;
-	if (format >= ImageFormat::RGBA16F && format < ImageFormat::R32I) throw Error("Framebuffer::ReadPixel: attachment {} holds floats. Use ReadColor.", index);
+	if (format >= ImageFormat::RGBA16F && format < ImageFormat::R32I)
+		throw Error("Framebuffer::ReadPixel: attachment {} holds floats. Use ReadColor.", index);
 	return OverwriteStart(0, ReadOne(*m_Attachments[index], x, y));
 }
 
-glm::vec4 Framebuffer::ReadColor(uint32_t index, int x, int y) {
+glm::vec4 Framebuffer::ReadColor(uint32_t index, int x, int y)
+{
 	const ImageFormat format = GetColorAttachment(index)->GetSpecification().Format;
-	if (format >= ImageFormat::R32I) throw Error("Framebuffer::ReadColor: attachment {} holds integers. Use ReadPixel.", index);
+	if (format >= ImageFormat::R32I)
+		throw Error("Framebuffer::ReadColor: attachment {} holds integers. Use ReadPixel.", index);
 	const Bytes pixel = ReadOne(*m_Attachments[index], x, y);
-	return format >= ImageFormat::RGBA16F ? OverwriteStart(glm::vec4(0, 0, 0, 1), pixel) : glm::vec4(OverwriteStart(Image::Pixel(0, 0, 0, 255), pixel)) / 255.0f;
+	return format >= ImageFormat::RGBA16F ? OverwriteStart(glm::vec4(0, 0, 0, 1), pixel)
+	                                      : glm::vec4(OverwriteStart(Image::Pixel(0, 0, 0, 255), pixel)) / 255.0f;
 }
 
-float Framebuffer::ReadDepth(int x, int y) { return OverwriteStart(0.0f, ReadOne(*GetDepthAttachment(), x, y)); }
+float Framebuffer::ReadDepth(int x, int y)
+{
+	return OverwriteStart(0.0f, ReadOne(*GetDepthAttachment(), x, y));
+}
 
-Image Framebuffer::ReadImage(uint32_t index) {
+Image Framebuffer::ReadImage(uint32_t index)
+{
 	const ImageFormat format = GetColorAttachment(index)->GetSpecification().Format;
-	if (format != ImageFormat::RGBA8 && format != ImageFormat::SRGBA8) throw Error("Framebuffer::ReadImage: attachment {} is {}, not RGBA8. Use its GetData.", index, Gpu::GetInfo(format).Name);
+	if (format != ImageFormat::RGBA8 && format != ImageFormat::SRGBA8)
+		throw Error("Framebuffer::ReadImage: attachment {} is {}, not RGBA8. Use its GetData.", index,
+		            Gpu::GetInfo(format).Name);
 	const Bytes bytes = m_Attachments[index]->GetData();
 	const auto* pixels = reinterpret_cast<const Image::Pixel*>(bytes.data());
 	Image image{m_Specification.Width, m_Specification.Height, {pixels, pixels + bytes.size() / sizeof *pixels}};
@@ -147,28 +211,39 @@ Image Framebuffer::ReadImage(uint32_t index) {
 	return image;
 }
 
-void Framebuffer::Evict(CommandRecorder&) {
+void Framebuffer::Evict(CommandRecorder&)
+{
 	m_LostSamples |= !m_Multisampled.empty() && m_Formats.ResolvesDepth;
 	DiscardSamples();
 }
 
 /// Samples cannot be read back or uploaded, so each is drawn again from its pixel's resolved value.
-void Framebuffer::Restore() {
-	if (!std::exchange(m_LostSamples, false)) return;
+void Framebuffer::Restore()
+{
+	if (!std::exchange(m_LostSamples, false))
+		return;
 	std::string declarations, statements;
 	std::vector<Ref<Texture2D>> copies;
-	for (const Ref<Texture2D>& attachment : m_Attachments) {
+	for (const Ref<Texture2D>& attachment : m_Attachments)
+	{
 		const ImageFormat format = attachment->GetSpecification().Format;
 		const char* prefix = std::array{"", "i", "u"}.at(size_t(Gpu::GetInfo(format).Kind));
 		declarations += fmt::format("uniform {}sampler2D source{};", prefix, copies.size());
-		if (format != ImageFormat::Depth) declarations += fmt::format("layout(location = {1}) out {0}vec4 color{1};", prefix, copies.size());
-		statements += fmt::format(fmt::runtime(format == ImageFormat::Depth ? "gl_FragDepth = texelFetch(source{0}, pixel, 0).r;" : "color{0} = texelFetch(source{0}, pixel, 0);"), copies.size());
+		if (format != ImageFormat::Depth)
+			declarations += fmt::format("layout(location = {1}) out {0}vec4 color{1};", prefix, copies.size());
+		statements +=
+		    fmt::format(fmt::runtime(format == ImageFormat::Depth ? "gl_FragDepth = texelFetch(source{0}, pixel, 0).r;"
+		                                                          : "color{0} = texelFetch(source{0}, pixel, 0);"),
+		                copies.size());
 		copies.push_back(Texture2D::Create(attachment->GetSpecification()));
 		copies.back()->m_StoredPixels = std::exchange(attachment->m_StoredPixels, {});
 	}
-	const Ref<Shader> shader = Shader::Create("restoring samples", "void main() { gl_Position = vec4(gl_VertexID == 1 ? 3 : -1, gl_VertexID == 2 ? 3 : -1, 0, 1); }",
-		fmt::format("{} void main() {{ ivec2 pixel = ivec2(gl_FragCoord.xy); {} }}", declarations, statements));
-	for (size_t i = 0; i < copies.size(); i++) shader->SetTexture(fmt::format("source{}", i), copies[i]);
+	const Ref<Shader> shader = Shader::Create(
+	    "restoring samples",
+	    "void main() { gl_Position = vec4(gl_VertexID == 1 ? 3 : -1, gl_VertexID == 2 ? 3 : -1, 0, 1); }",
+	    fmt::format("{} void main() {{ ivec2 pixel = ivec2(gl_FragCoord.xy); {} }}", declarations, statements));
+	for (size_t i = 0; i < copies.size(); i++)
+		shader->SetTexture(fmt::format("source{}", i), copies[i]);
 
 	const ScopedRenderState defaults;
 	RenderCommand::SetState({.Blend = BlendMode::None, .Depth = DepthTest::Always});

@@ -5,11 +5,14 @@
 
 namespace Engine {
 
-namespace Gpu { struct DeviceInfo; }
+namespace Gpu {
+struct DeviceInfo;
+}
 
 using FramebufferTextureFormat = ImageFormat;
 
-struct FramebufferSpecification {
+struct FramebufferSpecification
+{
 	uint32_t Width = 1280, Height = 720;
 	/// Up to 8 colour formats and at most one Depth. Fragment output N goes to the Nth colour attachment.
 	std::vector<ImageFormat> Attachments = {ImageFormat::RGBA8, ImageFormat::Depth};
@@ -18,12 +21,16 @@ struct FramebufferSpecification {
 };
 
 /// Textures to draw into. They start as zeros, with depth 1. Pixel (0, 0) is the lower left.
-class Framebuffer final : public GpuResource {
+class Framebuffer final : public GpuResource
+{
 public:
 	explicit Framebuffer(const FramebufferSpecification& specification);
 	~Framebuffer() override;
 
-	static Ref<Framebuffer> Create(const FramebufferSpecification& specification) { return CreateRef<Framebuffer>(specification); }
+	static Ref<Framebuffer> Create(const FramebufferSpecification& specification)
+	{
+		return CreateRef<Framebuffer>(specification);
+	}
 
 	/// Sends draws and clears here, with a viewport that covers it, until Unbind or the end of the frame.
 	void Bind();
@@ -47,8 +54,14 @@ public:
 
 	const Ref<Texture2D>& GetColorAttachment(uint32_t index = 0) const;
 	const Ref<Texture2D>& GetDepthAttachment() const;
-	uint32_t GetColorAttachmentRendererID(uint32_t index = 0) const { return GetColorAttachment(index)->GetRendererID(); }
+
+	uint32_t GetColorAttachmentRendererID(uint32_t index = 0) const
+	{
+		return GetColorAttachment(index)->GetRendererID();
+	}
+
 	const FramebufferSpecification& GetSpecification() const { return m_Specification; }
+
 	Rect GetArea() const { return {0, 0, m_Specification.Width, m_Specification.Height}; }
 
 private:

@@ -8,7 +8,8 @@ class CommandRecorder;
 
 /// Base of all that keeps objects on the GPU. It makes them on first use, so it can exist before a device, outlive
 /// one, and move from one to the next. Resources belong to the thread that runs the Application.
-class GpuResource : Pinned {
+class GpuResource : Pinned
+{
 public:
 	virtual ~GpuResource();
 
@@ -17,6 +18,7 @@ protected:
 
 	/// Lets go of the device, after saving whatever only the device has.
 	virtual void Evict(CommandRecorder& recorder) = 0;
+
 	/// Runs when a device has started.
 	virtual void Restore() {}
 

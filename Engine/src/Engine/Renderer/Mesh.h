@@ -5,13 +5,15 @@
 namespace Engine {
 
 /// Locations 0, 1 and 2 of the primitives: a_Position, a_Normal and a_TexCoord.
-struct MeshVertex {
+struct MeshVertex
+{
 	glm::vec3 Position, Normal;
 	glm::vec2 TexCoord;
 };
 
 /// Triangles in memory, to change before they become a VertexArray.
-struct MeshData {
+struct MeshData
+{
 	std::vector<MeshVertex> Vertices;
 	std::vector<uint32_t> Indices;
 

@@ -12,7 +12,8 @@ namespace Detail {
 
 /// Submits in a row that differ only in per-object values. While one is open, Submit just appends a record: the
 /// transform, then the shader's other per-object values. Any other change closes it.
-struct OpenRun {
+struct OpenRun
+{
 	const Shader* Program;
 	const VertexArray* Mesh;
 	std::byte* Cursor;

@@ -9,9 +9,13 @@
 namespace Engine {
 
 /// Hazel's name for Backend is RendererAPI::API.
-struct RendererAPI { using API = Backend; };
+struct RendererAPI
+{
+	using API = Backend;
+};
 
-enum class DrawOrder : uint8_t {
+enum class DrawOrder : uint8_t
+{
 	/// The picture is that of drawing each object when it was submitted.
 	AsSubmitted,
 	/// Objects may be drawn in any order, which merges far more. It suits opaque, depth-tested objects.
@@ -19,8 +23,12 @@ enum class DrawOrder : uint8_t {
 };
 
 /// Why a draw could not join the one before it.
-enum class BatchBreak : uint8_t {
-	Shader, Mesh, Texture, State,
+enum class BatchBreak : uint8_t
+{
+	Shader,
+	Mesh,
+	Texture,
+	State,
 	/// The camera changed, or a uniform too large to be per-object.
 	Uniform,
 	/// Merging is off, or the draw is instanced, or the shader reads gl_InstanceID.
@@ -31,7 +39,8 @@ enum class BatchBreak : uint8_t {
 };
 
 /// One frame's work, not counting the UI's draws.
-struct RenderStats {
+struct RenderStats
+{
 	/// Objects given to Submit and to RenderCommand's draws.
 	uint32_t Submits = 0;
 	uint32_t Culled = 0;
@@ -46,7 +55,8 @@ struct RenderStats {
 
 namespace Detail {
 
-[[gnu::always_inline]] inline void AppendRecord(const void* transform) {
+[[gnu::always_inline]] inline void AppendRecord(const void* transform)
+{
 	constexpr size_t row = 16;
 	OpenRun& run = g_OpenRun;
 	std::byte* const record = run.Cursor;
@@ -56,35 +66,51 @@ namespace Detail {
 	std::memcpy(record, transform, sizeof(glm::mat4));
 	// The first row is copied even if there is none: the next record overwrites it.
 	std::memcpy(record + sizeof(glm::mat4), values, row);
-	for (size_t offset = row; offset < valueBytes; offset += row) std::memcpy(record + sizeof(glm::mat4) + offset, values + offset, row);
+	for (size_t offset = row; offset < valueBytes; offset += row)
+		std::memcpy(record + sizeof(glm::mat4) + offset, values + offset, row);
 }
 
 }
 
 /// Draws meshes under a camera.
-class Renderer {
+class Renderer
+{
 public:
-	static void BeginScene(const Camera& camera, DrawOrder order = DrawOrder::AsSubmitted) { BeginScene(camera.GetViewProjectionMatrix(), order); }
+	static void BeginScene(const Camera& camera, DrawOrder order = DrawOrder::AsSubmitted)
+	{
+		BeginScene(camera.GetViewProjectionMatrix(), order);
+	}
+
 	static void BeginScene(const glm::mat4& viewProjection, DrawOrder order = DrawOrder::AsSubmitted);
 	static void EndScene();
 
 	/// Draws a mesh with the uniforms, textures and state as they are now, setting u_ViewProjection and u_Transform
 	/// where the shader has them. Submits merge into few draws, and objects out of view are skipped.
-	[[gnu::always_inline]] static void Submit(const Ref<Shader>& shader, const Ref<VertexArray>& mesh, const glm::mat4& transform = glm::mat4(1.0f)) {
+	[[gnu::always_inline]] static void Submit(const Ref<Shader>& shader, const Ref<VertexArray>& mesh,
+	                                          const glm::mat4& transform = glm::mat4(1.0f))
+	{
 		const Detail::OpenRun& run = Detail::g_OpenRun;
-		if (run.Program == shader.get() && run.Mesh == mesh.get() && run.Cursor != run.End) [[likely]] Detail::AppendRecord(&transform);
-		else Submit(shader, mesh, transform, DrawRange());
+		if (run.Program == shader.get() && run.Mesh == mesh.get() && run.Cursor != run.End) [[likely]]
+			Detail::AppendRecord(&transform);
+		else
+			Submit(shader, mesh, transform, DrawRange());
 	}
 
 	/// The same for part of a mesh, or for several instances of it.
-	static void Submit(const Ref<Shader>& shader, const Ref<VertexArray>& mesh, const glm::mat4& transform, const DrawRange& range);
-	static void SubmitInstanced(const Ref<Shader>& shader, const Ref<VertexArray>& mesh, uint32_t instances, const glm::mat4& transform = glm::mat4(1.0f)) { Submit(shader, mesh, transform, {.Instances = instances}); }
+	static void Submit(const Ref<Shader>& shader, const Ref<VertexArray>& mesh, const glm::mat4& transform,
+	                   const DrawRange& range);
+
+	static void SubmitInstanced(const Ref<Shader>& shader, const Ref<VertexArray>& mesh, uint32_t instances,
+	                            const glm::mat4& transform = glm::mat4(1.0f))
+	{
+		Submit(shader, mesh, transform, {.Instances = instances});
+	}
 
 	static Backend GetAPI();
 	static const std::string& GetDeviceName();
 	/// Of the last finished frame.
 	static const RenderStats& GetStats();
-	
+
 	/// With merging off, each Submit is a draw and nothing is culled. The picture is the same.
 	static void SetMerging(bool enabled);
 	static bool IsMerging();

@@ -22,7 +22,8 @@ out vec4 o_Color;
 void main() { o_Color = vec4(1.0, 0.0, 1.0, 1.0); }
 )";
 
-static Glsl::FileReader MakeReader(AssetWatch& watch) {
+static Glsl::FileReader MakeReader(AssetWatch& watch)
+{
 	return [&watch](const fs::path& path) {
 		const fs::path found = Files::FindAsset(path);
 		watch.Track(found);
@@ -32,9 +33,13 @@ static Glsl::FileReader MakeReader(AssetWatch& watch) {
 
 Shader::Shader(std::string name) : m_Name(std::move(name)) {}
 
-Shader::~Shader() { BeforeDestruction(); }
+Shader::~Shader()
+{
+	BeforeDestruction();
+}
 
-Ref<Shader> Shader::Create(const fs::path& path) {
+Ref<Shader> Shader::Create(const fs::path& path)
+{
 	auto shader = CreateRef<Shader>(path.stem().string());
 	shader->Load([path](AssetWatch& watch) {
 		const Glsl::FileReader read = MakeReader(watch);
@@ -43,83 +48,124 @@ Ref<Shader> Shader::Create(const fs::path& path) {
 	return shader;
 }
 
-Ref<Shader> Shader::Create(const fs::path& vertexPath, const fs::path& fragmentPath) {
+Ref<Shader> Shader::Create(const fs::path& vertexPath, const fs::path& fragmentPath)
+{
 	auto shader = CreateRef<Shader>(vertexPath.stem().string());
 	shader->Load([vertexPath, fragmentPath](AssetWatch& watch) {
 		const Glsl::FileReader read = MakeReader(watch);
-		return Glsl::ShaderSource{vertexPath.string() + " with " + fragmentPath.string(), Glsl::ParseStage(vertexPath, read(vertexPath), read), Glsl::ParseStage(fragmentPath, read(fragmentPath), read)};
+		return Glsl::ShaderSource{vertexPath.string() + " with " + fragmentPath.string(),
+		                          Glsl::ParseStage(vertexPath, read(vertexPath), read),
+		                          Glsl::ParseStage(fragmentPath, read(fragmentPath), read)};
 	});
 	return shader;
 }
 
-Ref<Shader> Shader::Create(const std::string& name, std::string_view vertexSource, std::string_view fragmentSource) {
+Ref<Shader> Shader::Create(const std::string& name, std::string_view vertexSource, std::string_view fragmentSource)
+{
 	auto shader = CreateRef<Shader>(name);
 	shader->Load([name, vertex = std::string(vertexSource), fragment = std::string(fragmentSource)](AssetWatch& watch) {
 		const Glsl::FileReader read = MakeReader(watch);
-		return Glsl::ShaderSource{name, Glsl::ParseStage(name + " (vertex)", vertex, read), Glsl::ParseStage(name + " (fragment)", fragment, read)};
+		return Glsl::ShaderSource{name, Glsl::ParseStage(name + " (vertex)", vertex, read),
+		                          Glsl::ParseStage(name + " (fragment)", fragment, read)};
 	});
 	return shader;
 }
 
-void Shader::Load(std::function<Glsl::ShaderSource(AssetWatch&)> parse) {
+void Shader::Load(std::function<Glsl::ShaderSource(AssetWatch&)> parse)
+{
 	m_Watch.Start([this, getSource = std::move(parse)](AssetWatch& watch) { Install(getSource(watch), false); });
-	if (!m_Loaded) Install(Glsl::ParseSections("placeholder", PlaceholderSource, {}), true);
+	if (!m_Loaded)
+		Install(Glsl::ParseSections("placeholder", PlaceholderSource, {}), true);
 }
 
-void Shader::Install(const Glsl::ShaderSource& source, bool isPlaceholder) {
+void Shader::Install(const Glsl::ShaderSource& source, bool isPlaceholder)
+{
 	auto program = CreateScope<ShaderProgram>(m_Name, Glsl::Compile(source), isPlaceholder);
 	BeforeChange();
 	auto uniforms = CreateScope<UniformStore>(*this, program->GetInterface(), m_Cache, isPlaceholder);
-	if (m_Uniforms) uniforms->TakeValuesFrom(*m_Uniforms);
+	if (m_Uniforms)
+		uniforms->TakeValuesFrom(*m_Uniforms);
 	m_Uniforms = std::move(uniforms);
 	m_Program = std::move(program);
 	m_Loaded = !isPlaceholder;
 }
 
-void Shader::Evict(CommandRecorder&) { if (m_Program) m_Program->DiscardDeviceObjects(); }
+void Shader::Evict(CommandRecorder&)
+{
+	if (m_Program)
+		m_Program->DiscardDeviceObjects();
+}
 
-bool Shader::HasUniform(std::string_view name) const { return m_Uniforms->Has(name); }
+bool Shader::HasUniform(std::string_view name) const
+{
+	return m_Uniforms->Has(name);
+}
 
-void Shader::BindAnew() {
+void Shader::BindAnew()
+{
 	RenderContext& context = RenderContext::Get("Shader::Bind");
 	context.Batches.CloseRun();
 	context.Bound.Program = this;
 }
 
-void Shader::Unbind() { RenderContext::Get("Shader::Unbind").Unbind(this); }
+void Shader::Unbind()
+{
+	RenderContext::Get("Shader::Unbind").Unbind(this);
+}
 
-void Shader::SetValues(std::string_view name, Detail::SetterType type, const void* values, size_t count) {
-	if (!values && count > 0) throw Error("Shader '{}': the values for '{}' are null", m_Name, name);
+void Shader::SetValues(std::string_view name, Detail::SetterType type, const void* values, size_t count)
+{
+	if (!values && count > 0)
+		throw Error("Shader '{}': the values for '{}' are null", m_Name, name);
 	m_Uniforms->Set(name, type, static_cast<const std::byte*>(values), count);
 }
 
-void Shader::SetTexture(std::string_view name, const Ref<const Texture>& texture) { m_Uniforms->SetTexture(name, texture); }
+void Shader::SetTexture(std::string_view name, const Ref<const Texture>& texture)
+{
+	m_Uniforms->SetTexture(name, texture);
+}
 
-void Shader::SetUniformBlockBinding(std::string_view blockName, uint32_t binding) {
+void Shader::SetUniformBlockBinding(std::string_view blockName, uint32_t binding)
+{
 	BeforeChange();
 	m_Uniforms->SetBlockBinding(blockName, binding);
 }
 
-void ShaderLibrary::Add(const Ref<Shader>& shader) { Add(shader ? shader->GetName() : "", shader); }
-
-void ShaderLibrary::Add(const std::string& name, const Ref<Shader>& shader) {
-	if (!shader) throw Error("ShaderLibrary::Add: the shader is null");
-	if (!m_Shaders.emplace(name, shader).second) throw Error("ShaderLibrary::Add: there is already a shader named '{}'. Give this one another name.", name);
+void ShaderLibrary::Add(const Ref<Shader>& shader)
+{
+	Add(shader ? shader->GetName() : "", shader);
 }
 
-Ref<Shader> ShaderLibrary::Load(const fs::path& path) { return Load(path.stem().string(), path); }
+void ShaderLibrary::Add(const std::string& name, const Ref<Shader>& shader)
+{
+	if (!shader)
+		throw Error("ShaderLibrary::Add: the shader is null");
+	if (!m_Shaders.emplace(name, shader).second)
+		throw Error("ShaderLibrary::Add: there is already a shader named '{}'. Give this one another name.", name);
+}
 
-Ref<Shader> ShaderLibrary::Load(const std::string& name, const fs::path& path) {
+Ref<Shader> ShaderLibrary::Load(const fs::path& path)
+{
+	return Load(path.stem().string(), path);
+}
+
+Ref<Shader> ShaderLibrary::Load(const std::string& name, const fs::path& path)
+{
 	Ref<Shader> shader = Shader::Create(path);
 	Add(name, shader);
 	return shader;
 }
 
-const Ref<Shader>& ShaderLibrary::Get(std::string_view name) const {
-	if (const auto found = m_Shaders.find(name); found != m_Shaders.end()) return found->second;
+const Ref<Shader>& ShaderLibrary::Get(std::string_view name) const
+{
+	if (const auto found = m_Shaders.find(name); found != m_Shaders.end())
+		return found->second;
 	std::vector<std::string> names;
-	for (const auto& [known, shader] : m_Shaders) names.push_back(known);
-	throw Error("ShaderLibrary::Get: there is no shader named '{}'. {}", name, names.empty() ? "Load or Add it first." : fmt::format("Did you mean '{}'?", FindNearestName(name, names)));
+	for (const auto& [known, shader] : m_Shaders)
+		names.push_back(known);
+	throw Error("ShaderLibrary::Get: there is no shader named '{}'. {}", name,
+	            names.empty() ? "Load or Add it first."
+	                          : fmt::format("Did you mean '{}'?", FindNearestName(name, names)));
 }
 
 }

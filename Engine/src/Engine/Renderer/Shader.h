@@ -14,14 +14,17 @@ class ShaderProgram;
 class Texture;
 class UniformStore;
 
-namespace Glsl { struct ShaderSource; }
+namespace Glsl {
+struct ShaderSource;
+}
 
 /// A vertex and a fragment stage in GLSL, with the values of their uniforms.
 ///
 /// Source that does not compile is logged with its file and line, and magenta is drawn in its place. Files and their
 /// includes are loaded again when saved; uniforms keep their values, and a broken edit leaves the last good version.
 /// A setter needs no Bind, and affects only later draws. A wrong name or type is logged once.
-class Shader final : public GpuResource {
+class Shader final : public GpuResource
+{
 public:
 	explicit Shader(std::string name);
 	~Shader() override;
@@ -33,35 +36,107 @@ public:
 
 	/// The name it was given, or its file's name without the extension.
 	const std::string& GetName() const { return m_Name; }
+
 	/// False while the placeholder is drawn.
 	bool IsLoaded() const { return m_Loaded; }
+
 	bool HasUniform(std::string_view name) const;
 
 	/// Makes it the shader of RenderCommand::DrawIndexed, as Submit also does.
-	void Bind() { if (Detail::g_OpenRun.Program != this) BindAnew(); }
+	void Bind()
+	{
+		if (Detail::g_OpenRun.Program != this)
+			BindAnew();
+	}
+
 	void Unbind();
 
 	/// For an int, uint or bool, or to give a sampler its slot.
 	[[gnu::always_inline]] void SetInt(std::string_view name, int value) { Set(name, Detail::SetterType::Int, value); }
+
 	[[gnu::always_inline]] void SetBool(std::string_view name, bool value) { SetInt(name, value ? 1 : 0); }
-	[[gnu::always_inline]] void SetInt2(std::string_view name, const glm::ivec2& value) { Set(name, Detail::SetterType::Int2, value); }
-	[[gnu::always_inline]] void SetInt3(std::string_view name, const glm::ivec3& value) { Set(name, Detail::SetterType::Int3, value); }
-	[[gnu::always_inline]] void SetInt4(std::string_view name, const glm::ivec4& value) { Set(name, Detail::SetterType::Int4, value); }
-	[[gnu::always_inline]] void SetFloat(std::string_view name, float value) { Set(name, Detail::SetterType::Float, value); }
-	[[gnu::always_inline]] void SetFloat2(std::string_view name, const glm::vec2& value) { Set(name, Detail::SetterType::Float2, value); }
-	[[gnu::always_inline]] void SetFloat3(std::string_view name, const glm::vec3& value) { Set(name, Detail::SetterType::Float3, value); }
-	[[gnu::always_inline]] void SetFloat4(std::string_view name, const glm::vec4& value) { Set(name, Detail::SetterType::Float4, value); }
-	[[gnu::always_inline]] void SetMat2(std::string_view name, const glm::mat2& value) { Set(name, Detail::SetterType::Mat2, std::array{glm::vec4(value[0], 0, 0), glm::vec4(value[1], 0, 0)}); }
-	[[gnu::always_inline]] void SetMat3(std::string_view name, const glm::mat3& value) { Set(name, Detail::SetterType::Mat3, std::array{glm::vec4(value[0], 0), glm::vec4(value[1], 0), glm::vec4(value[2], 0)}); }
-	[[gnu::always_inline]] void SetMat4(std::string_view name, const glm::mat4& value) { Set(name, Detail::SetterType::Mat4, value); }
+
+	[[gnu::always_inline]] void SetInt2(std::string_view name, const glm::ivec2& value)
+	{
+		Set(name, Detail::SetterType::Int2, value);
+	}
+
+	[[gnu::always_inline]] void SetInt3(std::string_view name, const glm::ivec3& value)
+	{
+		Set(name, Detail::SetterType::Int3, value);
+	}
+
+	[[gnu::always_inline]] void SetInt4(std::string_view name, const glm::ivec4& value)
+	{
+		Set(name, Detail::SetterType::Int4, value);
+	}
+
+	[[gnu::always_inline]] void SetFloat(std::string_view name, float value)
+	{
+		Set(name, Detail::SetterType::Float, value);
+	}
+
+	[[gnu::always_inline]] void SetFloat2(std::string_view name, const glm::vec2& value)
+	{
+		Set(name, Detail::SetterType::Float2, value);
+	}
+
+	[[gnu::always_inline]] void SetFloat3(std::string_view name, const glm::vec3& value)
+	{
+		Set(name, Detail::SetterType::Float3, value);
+	}
+
+	[[gnu::always_inline]] void SetFloat4(std::string_view name, const glm::vec4& value)
+	{
+		Set(name, Detail::SetterType::Float4, value);
+	}
+
+	[[gnu::always_inline]] void SetMat2(std::string_view name, const glm::mat2& value)
+	{
+		Set(name, Detail::SetterType::Mat2, std::array{glm::vec4(value[0], 0, 0), glm::vec4(value[1], 0, 0)});
+	}
+
+	[[gnu::always_inline]] void SetMat3(std::string_view name, const glm::mat3& value)
+	{
+		Set(name, Detail::SetterType::Mat3,
+		    std::array{glm::vec4(value[0], 0), glm::vec4(value[1], 0), glm::vec4(value[2], 0)});
+	}
+
+	[[gnu::always_inline]] void SetMat4(std::string_view name, const glm::mat4& value)
+	{
+		Set(name, Detail::SetterType::Mat4, value);
+	}
 
 	// Each fills an array from its start, or from the element named. Values past its end are ignored.
-	void SetIntArray(std::string_view name, const int* values, size_t count) { SetValues(name, Detail::SetterType::Int, values, count); }
-	void SetFloatArray(std::string_view name, const float* values, size_t count) { SetValues(name, Detail::SetterType::Float, values, count); }
-	void SetFloat2Array(std::string_view name, const glm::vec2* values, size_t count) { SetValues(name, Detail::SetterType::Float2, values, count); }
-	void SetFloat3Array(std::string_view name, const glm::vec3* values, size_t count) { SetValues(name, Detail::SetterType::Float3, values, count); }
-	void SetFloat4Array(std::string_view name, const glm::vec4* values, size_t count) { SetValues(name, Detail::SetterType::Float4, values, count); }
-	void SetMat4Array(std::string_view name, const glm::mat4* values, size_t count) { SetValues(name, Detail::SetterType::Mat4, values, count); }
+	void SetIntArray(std::string_view name, const int* values, size_t count)
+	{
+		SetValues(name, Detail::SetterType::Int, values, count);
+	}
+
+	void SetFloatArray(std::string_view name, const float* values, size_t count)
+	{
+		SetValues(name, Detail::SetterType::Float, values, count);
+	}
+
+	void SetFloat2Array(std::string_view name, const glm::vec2* values, size_t count)
+	{
+		SetValues(name, Detail::SetterType::Float2, values, count);
+	}
+
+	void SetFloat3Array(std::string_view name, const glm::vec3* values, size_t count)
+	{
+		SetValues(name, Detail::SetterType::Float3, values, count);
+	}
+
+	void SetFloat4Array(std::string_view name, const glm::vec4* values, size_t count)
+	{
+		SetValues(name, Detail::SetterType::Float4, values, count);
+	}
+
+	void SetMat4Array(std::string_view name, const glm::mat4* values, size_t count)
+	{
+		SetValues(name, Detail::SetterType::Mat4, values, count);
+	}
 
 	/// Gives a sampler its texture directly, using no slot. Null sends it back to its slot.
 	void SetTexture(std::string_view name, const Ref<const Texture>& texture);
@@ -73,15 +148,20 @@ private:
 	friend class DrawResolver;
 	friend class RenderCommand;
 
-	template<typename T> [[gnu::always_inline]] void Set(std::string_view name, Detail::SetterType type, const T& value) {
+	template<typename T>
+	[[gnu::always_inline]] void Set(std::string_view name, Detail::SetterType type, const T& value)
+	{
 		const Detail::UniformKey key(name, type);
 		const Detail::UniformCache::Entry& entry = m_Cache.Entries[Detail::UniformCache::GetSlot(key)];
-		if (entry.Matches(key, name)) [[likely]] {
-			if (entry.PerObject) [[likely]] {
+		if (entry.Matches(key, name)) [[likely]]
+		{
+			if (entry.PerObject) [[likely]]
+			{
 				std::memcpy(entry.Value, &value, sizeof value);
 				return;
 			}
-			if (std::memcmp(entry.Value, &value, sizeof value) == 0) return;
+			if (std::memcmp(entry.Value, &value, sizeof value) == 0)
+				return;
 		}
 		SetValues(name, type, &value, 1);
 	}
@@ -102,13 +182,15 @@ private:
 };
 
 /// Shaders by name.
-class ShaderLibrary {
+class ShaderLibrary
+{
 public:
 	void Add(const Ref<Shader>& shader);
 	void Add(const std::string& name, const Ref<Shader>& shader);
 	Ref<Shader> Load(const std::filesystem::path& path);
 	Ref<Shader> Load(const std::string& name, const std::filesystem::path& path);
 	const Ref<Shader>& Get(std::string_view name) const;
+
 	bool Exists(std::string_view name) const { return m_Shaders.contains(name); }
 
 private:

@@ -14,38 +14,48 @@ namespace Engine {
 constexpr size_t MaxTextureBytes = size_t(1) << 30;
 
 // Never destroyed: users keep textures in statics.
-static std::unordered_map<uint32_t, Texture*>& GetTexturesByID() {
+static std::unordered_map<uint32_t, Texture*>& GetTexturesByID()
+{
 	static auto* const textures = new std::unordered_map<uint32_t, Texture*>;
 	return *textures;
 }
 
-Texture::Texture(const TextureSpecification& specification, bool cube) : m_Cube(cube) {
+Texture::Texture(const TextureSpecification& specification, bool cube) : m_Cube(cube)
+{
 	static uint32_t lastID = 0;
 	m_ID = ++lastID;
 	Replace(specification, {});
 	GetTexturesByID()[m_ID] = this;
 }
 
-Texture::~Texture() {
+Texture::~Texture()
+{
 	BeforeDestruction();
 	RenderContext::Discard(m_Handle);
 	GetTexturesByID().erase(m_ID);
 }
 
-Texture* Texture::FromRendererID(uint32_t id) {
+Texture* Texture::FromRendererID(uint32_t id)
+{
 	const auto found = GetTexturesByID().find(id);
 	return found == GetTexturesByID().end() ? nullptr : found->second;
 }
 
-void Texture::Replace(const TextureSpecification& specification, Bytes storedPixels) {
+void Texture::Replace(const TextureSpecification& specification, Bytes storedPixels)
+{
 	const uint32_t width = specification.Width, height = specification.Height;
-	const ImageFormat format = specification.Format == ImageFormat::Automatic ? ImageFormat::RGBA8 : specification.Format;
+	const ImageFormat format =
+	    specification.Format == ImageFormat::Automatic ? ImageFormat::RGBA8 : specification.Format;
 	const RenderContext* context = RenderContext::Find();
 	const uint32_t limit = context ? std::min(MaxImageSide, context->GetDeviceInfo().MaxTextureSize) : MaxImageSide;
-	if (width == 0 || height == 0 || width > limit || height > limit) throw Error("A texture cannot be {}x{}: each side must be 1 to {}", width, height, limit);
+	if (width == 0 || height == 0 || width > limit || height > limit)
+		throw Error("A texture cannot be {}x{}: each side must be 1 to {}", width, height, limit);
 	if (size_t(width) * height * Gpu::GetInfo(GetStoredFormat(format)).PixelBytes > MaxTextureBytes)
-		throw Error("A {}x{} {} texture is over the limit of {} MiB", width, height, Gpu::GetInfo(format).Name, MaxTextureBytes >> 20);
-	if (m_Cube && (width != height || format >= ImageFormat::R32I)) throw Error("A cube map cannot be {}x{} {}: its faces must be square and hold colours", width, height, Gpu::GetInfo(format).Name);
+		throw Error("A {}x{} {} texture is over the limit of {} MiB", width, height, Gpu::GetInfo(format).Name,
+		            MaxTextureBytes >> 20);
+	if (m_Cube && (width != height || format >= ImageFormat::R32I))
+		throw Error("A cube map cannot be {}x{} {}: its faces must be square and hold colours", width, height,
+		            Gpu::GetInfo(format).Name);
 
 	BeforeChange();
 	RenderContext::Discard(m_Handle);
@@ -55,7 +65,8 @@ void Texture::Replace(const TextureSpecification& specification, Bytes storedPix
 	m_StoredPixels = std::move(storedPixels);
 }
 
-void Texture::Watch(std::function<DecodedImage(AssetWatch&)> decode) {
+void Texture::Watch(std::function<DecodedImage(AssetWatch&)> decode)
+{
 	const auto show = [this](const DecodedImage& image) {
 		TextureSpecification specification = m_Specification;
 		specification.Width = image.Width;
@@ -68,49 +79,66 @@ void Texture::Watch(std::function<DecodedImage(AssetWatch&)> decode) {
 		show(load(watch));
 		m_Loaded = true;
 	});
-	if (m_Loaded) return;
+	if (m_Loaded)
+		return;
 	DecodedImage placeholder = MakePlaceholderImage();
 	const Bytes face = placeholder.Pixels;
-	for (uint32_t i = 1; i < CountFaces(); i++) placeholder.Pixels.insert(placeholder.Pixels.end(), face.begin(), face.end());
+	for (uint32_t i = 1; i < CountFaces(); i++)
+		placeholder.Pixels.insert(placeholder.Pixels.end(), face.begin(), face.end());
 	show(placeholder);
 }
 
-void Texture::Bind(uint32_t slot) const {
+void Texture::Bind(uint32_t slot) const
+{
 	RenderContext& context = RenderContext::Get("Texture::Bind");
-	if (slot >= Gpu::MaxTextureSlots) throw Error("Texture::Bind: the slot is {}, but must be 0 to {}", slot, Gpu::MaxTextureSlots - 1);
+	if (slot >= Gpu::MaxTextureSlots)
+		throw Error("Texture::Bind: the slot is {}, but must be 0 to {}", slot, Gpu::MaxTextureSlots - 1);
 	const Texture*& bound = context.Bound.Textures[m_Cube][slot];
-	if (bound == this) return;
+	if (bound == this)
+		return;
 	context.Batches.CloseRun();
 	bound = this;
 }
 
-void Texture::SetFilter(TextureFilter minFilter, TextureFilter magFilter) {
+void Texture::SetFilter(TextureFilter minFilter, TextureFilter magFilter)
+{
 	BeforeChange();
 	m_Specification.MinFilter = minFilter;
 	m_Specification.MagFilter = magFilter;
 }
 
-void Texture::SetWrap(TextureWrap wrap) {
+void Texture::SetWrap(TextureWrap wrap)
+{
 	BeforeChange();
 	m_Specification.Wrap = wrap;
 }
 
-Gpu::TextureDesc Texture::Describe() const {
+Gpu::TextureDesc Texture::Describe() const
+{
 	const auto levels = uint32_t(m_Specification.GenerateMips ? std::bit_width(std::max(GetWidth(), GetHeight())) : 1);
 	return {GetWidth(), GetHeight(), GetStoredFormat(m_Specification.Format), levels, 1, m_Cube, m_RenderTarget};
 }
 
-size_t Texture::GetStoredBytes(const Rect& area) const { return size_t(area.Width) * area.Height * Gpu::GetInfo(GetStoredFormat(m_Specification.Format)).PixelBytes; }
-
-void Texture::Upload(CommandRecorder& recorder, std::span<const std::byte> storedPixels, uint32_t face, const Rect& area, bool withMips) const {
-	recorder.List.Commands.emplace_back(Gpu::UploadTexture{recorder.Stage(storedPixels), m_Handle, area, face, withMips && Describe().MipLevels > 1});
+size_t Texture::GetStoredBytes(const Rect& area) const
+{
+	return size_t(area.Width) * area.Height * Gpu::GetInfo(GetStoredFormat(m_Specification.Format)).PixelBytes;
 }
 
-Gpu::TextureHandle Texture::Use(CommandRecorder& recorder) const {
+void Texture::Upload(CommandRecorder& recorder, std::span<const std::byte> storedPixels, uint32_t face,
+                     const Rect& area, bool withMips) const
+{
+	recorder.List.Commands.emplace_back(
+	    Gpu::UploadTexture{recorder.Stage(storedPixels), m_Handle, area, face, withMips && Describe().MipLevels > 1});
+}
+
+Gpu::TextureHandle Texture::Use(CommandRecorder& recorder) const
+{
 	MarkUsed(recorder);
-	if (m_Handle) return m_Handle;
+	if (m_Handle)
+		return m_Handle;
 	m_Handle = recorder.GetDevice().CreateTexture(Describe());
-	if (m_StoredPixels.empty() && m_RenderTarget) {
+	if (m_StoredPixels.empty() && m_RenderTarget)
+	{
 		Gpu::Pass clear{.Area = GetWholeArea()};
 		clear.Formats.Add(Describe().Format);
 		clear.Attachments[0] = {m_Handle, {}, Gpu::GetBlankValue(Describe().Format)};
@@ -120,48 +148,71 @@ Gpu::TextureHandle Texture::Use(CommandRecorder& recorder) const {
 	const size_t faceBytes = GetStoredBytes(GetWholeArea());
 	Bytes pixels = std::exchange(m_StoredPixels, {});
 	pixels.resize(faceBytes * CountFaces());
-	for (uint32_t face = 0; face < CountFaces(); face++) Upload(recorder, std::span(pixels).subspan(face * faceBytes, faceBytes), face, GetWholeArea(), face + 1 == CountFaces());
+	for (uint32_t face = 0; face < CountFaces(); face++)
+		Upload(recorder, std::span(pixels).subspan(face * faceBytes, faceBytes), face, GetWholeArea(),
+		       face + 1 == CountFaces());
 	return m_Handle;
 }
 
-void Texture::Evict(CommandRecorder& recorder) {
-	if (!m_Handle) return;
+void Texture::Evict(CommandRecorder& recorder)
+{
+	if (!m_Handle)
+		return;
 	const size_t faceBytes = GetStoredBytes(GetWholeArea());
 	Gpu::TextureHandle handle = std::exchange(m_Handle, {});
 	m_StoredPixels.resize(faceBytes * CountFaces());
-	for (uint32_t face = 0; face < CountFaces(); face++) recorder.GetDevice().ReadPixels(handle, face, GetWholeArea(), std::span(m_StoredPixels).subspan(face * faceBytes, faceBytes));
+	for (uint32_t face = 0; face < CountFaces(); face++)
+		recorder.GetDevice().ReadPixels(handle, face, GetWholeArea(),
+		                                std::span(m_StoredPixels).subspan(face * faceBytes, faceBytes));
 	recorder.Discard(handle);
 }
 
-void Texture::Write(const void* pixels, size_t bytes, uint32_t face, const Rect& area) {
+void Texture::Write(const void* pixels, size_t bytes, uint32_t face, const Rect& area)
+{
 	const ImageFormat format = m_Specification.Format;
 	const size_t expected = size_t(area.Width) * area.Height * GetUserPixelBytes(format);
-	if (face >= CountFaces()) throw Error("TextureCube::SetData: the face is {}, but must be 0 to 5", face);
+	if (face >= CountFaces())
+		throw Error("TextureCube::SetData: the face is {}, but must be 0 to 5", face);
 	if (Intersect(area, GetWholeArea()) != area || expected == 0)
-		throw Error("Texture::SetData: the area {}x{} at ({}, {}) is empty or reaches outside the {}x{} texture", area.Width, area.Height, area.X, area.Y, GetWidth(), GetHeight());
-	if (bytes != expected) throw Error("Texture::SetData: {}x{} {} pixels take {} bytes, but {} were given", area.Width, area.Height, Gpu::GetInfo(format).Name, expected, bytes);
-	if (!pixels) throw Error("Texture::SetData: the data is null");
-	if (m_Owner && m_Owner->GetSpecification().Samples > 1) throw Error("Texture::SetData: this is the resolved image of a multisampled Framebuffer. Draw to the Framebuffer instead.");
+		throw Error("Texture::SetData: the area {}x{} at ({}, {}) is empty or reaches outside the {}x{} texture",
+		            area.Width, area.Height, area.X, area.Y, GetWidth(), GetHeight());
+	if (bytes != expected)
+		throw Error("Texture::SetData: {}x{} {} pixels take {} bytes, but {} were given", area.Width, area.Height,
+		            Gpu::GetInfo(format).Name, expected, bytes);
+	if (!pixels)
+		throw Error("Texture::SetData: the data is null");
+	if (m_Owner && m_Owner->GetSpecification().Samples > 1)
+		throw Error("Texture::SetData: this is the resolved image of a multisampled Framebuffer. Draw to the "
+		            "Framebuffer instead.");
 
 	BeforeChange();
 	const std::span given(static_cast<const std::byte*>(pixels), bytes);
 	RenderContext* context = RenderContext::Find();
-	if (context && (m_Handle || m_RenderTarget)) {
-		if (IsUsedByOpenPass() || m_RenderTarget) context->EndPass();
+	if (context && (m_Handle || m_RenderTarget))
+	{
+		if (IsUsedByOpenPass() || m_RenderTarget)
+			context->EndPass();
 		context->LimitStagedMemory();
-		if (!m_Handle) Use(context->GetRecorder());
-		if (bytes == GetStoredBytes(area)) Upload(context->GetRecorder(), given, face, area, true);
-		else Upload(context->GetRecorder(), ToStored(given, format), face, area, true);
+		if (!m_Handle)
+			Use(context->GetRecorder());
+		if (bytes == GetStoredBytes(area))
+			Upload(context->GetRecorder(), given, face, area, true);
+		else
+			Upload(context->GetRecorder(), ToStored(given, format), face, area, true);
 		return;
 	}
 	const Bytes stored = ToStored(given, format);
 	const size_t pixelBytes = stored.size() / area.Width / area.Height, rowBytes = pixelBytes * area.Width;
 	m_StoredPixels.resize(GetStoredBytes(GetWholeArea()) * CountFaces());
 	for (size_t row = 0; row < area.Height; row++)
-		std::copy_n(&stored[row * rowBytes], rowBytes, &m_StoredPixels[((size_t(face) * GetHeight() + size_t(area.Y) + row) * GetWidth() + size_t(area.X)) * pixelBytes]);
+		std::copy_n(
+		    &stored[row * rowBytes], rowBytes,
+		    &m_StoredPixels[((size_t(face) * GetHeight() + size_t(area.Y) + row) * GetWidth() + size_t(area.X)) *
+		                    pixelBytes]);
 }
 
-Bytes Texture::Read(uint32_t face, const Rect& area) {
+Bytes Texture::Read(uint32_t face, const Rect& area)
+{
 	RenderContext& context = RenderContext::Get("Reading a texture");
 	CommandRecorder& recorder = context.GetRecorder();
 	context.EndPass();
@@ -172,40 +223,52 @@ Bytes Texture::Read(uint32_t face, const Rect& area) {
 	return FromStored(std::move(pixels), m_Specification.Format);
 }
 
-static DecodedImage LoadImageFile(AssetWatch& watch, const std::filesystem::path& path, ImageFormat format, bool bottomRowFirst) {
+static DecodedImage LoadImageFile(AssetWatch& watch, const std::filesystem::path& path, ImageFormat format,
+                                  bool bottomRowFirst)
+{
 	const std::filesystem::path found = Files::FindAsset(path);
 	watch.Track(found);
 	return DecodeImage(ReadImageFile(found), path.string(), format, bottomRowFirst);
 }
 
 /// The specification for a texture whose size will come from an image.
-static TextureSpecification WithoutSize(TextureSpecification specification) {
+static TextureSpecification WithoutSize(TextureSpecification specification)
+{
 	specification.Width = specification.Height = 1;
 	return specification;
 }
 
-Ref<Texture2D> Texture2D::Create(const std::filesystem::path& path, const TextureSpecification& specification) {
+Ref<Texture2D> Texture2D::Create(const std::filesystem::path& path, const TextureSpecification& specification)
+{
 	Ref<Texture2D> texture = Create(WithoutSize(specification));
 	texture->m_Path = path;
-	texture->Watch([path, format = specification.Format](AssetWatch& watch) { return LoadImageFile(watch, path, format, true); });
+	texture->Watch(
+	    [path, format = specification.Format](AssetWatch& watch) { return LoadImageFile(watch, path, format, true); });
 	return texture;
 }
 
-Ref<Texture2D> Texture2D::Decode(std::string_view fileBytes, std::string_view name, const TextureSpecification& specification) {
+Ref<Texture2D> Texture2D::Decode(std::string_view fileBytes, std::string_view name,
+                                 const TextureSpecification& specification)
+{
 	Ref<Texture2D> texture = Create(WithoutSize(specification));
 	// It tracks no file, so it runs only now, while the views are valid.
 	texture->Watch([=](AssetWatch&) { return DecodeImage(fileBytes, name, specification.Format, true); });
 	return texture;
 }
 
-Ref<TextureCube> TextureCube::Create(const std::array<std::filesystem::path, 6>& faces, const TextureSpecification& specification) {
+Ref<TextureCube> TextureCube::Create(const std::array<std::filesystem::path, 6>& faces,
+                                     const TextureSpecification& specification)
+{
 	Ref<TextureCube> texture = Create(WithoutSize(specification));
 	texture->Watch([faces, format = specification.Format](AssetWatch& watch) {
 		DecodedImage all = LoadImageFile(watch, faces[0], format, false);
-		for (const std::filesystem::path& path : std::span(faces).subspan(1)) {
+		for (const std::filesystem::path& path : std::span(faces).subspan(1))
+		{
 			const DecodedImage face = LoadImageFile(watch, path, all.Format, false);
 			if (face.Width != all.Width || face.Height != all.Width)
-				throw Error("{}: this face is {}x{} and the first is {}x{}, but a cube map's faces must be equal squares", path.string(), face.Width, face.Height, all.Width, all.Height);
+				throw Error(
+				    "{}: this face is {}x{} and the first is {}x{}, but a cube map's faces must be equal squares",
+				    path.string(), face.Width, face.Height, all.Width, all.Height);
 			all.Pixels.insert(all.Pixels.end(), face.Pixels.begin(), face.Pixels.end());
 		}
 		return all;

@@ -9,7 +9,8 @@ namespace Engine {
 class Framebuffer;
 struct DecodedImage;
 
-struct TextureSpecification {
+struct TextureSpecification
+{
 	/// A file brings its own size.
 	uint32_t Width = 1, Height = 1;
 	ImageFormat Format = ImageFormat::Automatic;
@@ -20,13 +21,17 @@ struct TextureSpecification {
 };
 
 /// What 2D textures and cube maps share.
-class Texture : public GpuResource {
+class Texture : public GpuResource
+{
 public:
 	~Texture() override;
 
 	uint32_t GetWidth() const { return m_Specification.Width; }
+
 	uint32_t GetHeight() const { return m_Specification.Height; }
+
 	const TextureSpecification& GetSpecification() const { return m_Specification; }
+
 	/// False while a placeholder stands in for a file that could not be loaded.
 	bool IsLoaded() const { return m_Loaded; }
 
@@ -37,8 +42,10 @@ public:
 
 	/// A number that stands for it in ImGui, on either backend. UI::Image is the easier way to show one.
 	uint32_t GetRendererID() const { return m_ID; }
+
 	/// Null if that texture is gone.
 	static Texture* FromRendererID(uint32_t id);
+
 	bool operator==(const Texture& other) const { return this == &other; }
 
 protected:
@@ -50,6 +57,7 @@ protected:
 	void Watch(std::function<DecodedImage(AssetWatch&)> decode);
 	void Write(const void* pixels, size_t bytes, uint32_t face, const Rect& area);
 	std::vector<std::byte> Read(uint32_t face, const Rect& area);
+
 	Rect GetWholeArea() const { return {0, 0, GetWidth(), GetHeight()}; }
 
 private:
@@ -59,10 +67,13 @@ private:
 
 	/// Makes it on the device if it is not there.
 	Gpu::TextureHandle Use(CommandRecorder& recorder) const;
-	void Upload(CommandRecorder& recorder, std::span<const std::byte> storedPixels, uint32_t face, const Rect& area, bool withMips) const;
+	void Upload(CommandRecorder& recorder, std::span<const std::byte> storedPixels, uint32_t face, const Rect& area,
+	            bool withMips) const;
 	void Evict(CommandRecorder& recorder) override;
 	Gpu::TextureDesc Describe() const;
+
 	uint32_t CountFaces() const { return m_Cube ? 6 : 1; }
+
 	size_t GetStoredBytes(const Rect& area) const;
 
 	TextureSpecification m_Specification;
@@ -76,21 +87,34 @@ private:
 };
 
 /// UV (0, 0) is the lower left of the image, so pixels in memory have the bottom row first.
-class Texture2D final : public Texture {
+class Texture2D final : public Texture
+{
 public:
 	explicit Texture2D(const TextureSpecification& specification) : Texture(specification, false) {}
 
-	/// Loads PNG, JPEG, BMP, TGA or HDR, and again whenever the file is saved. A bad file is logged, and a placeholder drawn.
+	/// Loads PNG, JPEG, BMP, TGA or HDR, and again whenever the file is saved. A bad file is logged, and a placeholder
+	/// drawn.
 	static Ref<Texture2D> Create(const std::filesystem::path& path, const TextureSpecification& specification = {});
 	/// As from a file, given the file's bytes. `name` is for messages.
-	static Ref<Texture2D> Decode(std::string_view fileBytes, std::string_view name, const TextureSpecification& specification = {});
+	static Ref<Texture2D> Decode(std::string_view fileBytes, std::string_view name,
+	                             const TextureSpecification& specification = {});
+
 	/// Starts as zeros.
-	static Ref<Texture2D> Create(const TextureSpecification& specification) { return CreateRef<Texture2D>(specification); }
-	static Ref<Texture2D> Create(uint32_t width, uint32_t height) { return Create(TextureSpecification{width, height}); }
+	static Ref<Texture2D> Create(const TextureSpecification& specification)
+	{
+		return CreateRef<Texture2D>(specification);
+	}
+
+	static Ref<Texture2D> Create(uint32_t width, uint32_t height)
+	{
+		return Create(TextureSpecification{width, height});
+	}
 
 	/// Rows are tightly packed. Draws that were already made keep the old pixels.
 	void SetData(const void* pixels, size_t bytes) { Write(pixels, bytes, 0, GetWholeArea()); }
+
 	void SetData(const void* pixels, size_t bytes, const Rect& area) { Write(pixels, bytes, 0, area); }
+
 	/// Reads the pixels back in the form that SetData takes. It waits for the GPU.
 	std::vector<std::byte> GetData() { return Read(0, GetWholeArea()); }
 
@@ -102,12 +126,18 @@ private:
 };
 
 /// Six square faces in the order +x, -x, +y, -y, +z, -z. As in OpenGL, a face has its top row first.
-class TextureCube final : public Texture {
+class TextureCube final : public Texture
+{
 public:
 	explicit TextureCube(const TextureSpecification& specification) : Texture(specification, true) {}
 
-	static Ref<TextureCube> Create(const std::array<std::filesystem::path, 6>& faces, const TextureSpecification& specification = {});
-	static Ref<TextureCube> Create(const TextureSpecification& specification) { return CreateRef<TextureCube>(specification); }
+	static Ref<TextureCube> Create(const std::array<std::filesystem::path, 6>& faces,
+	                               const TextureSpecification& specification = {});
+
+	static Ref<TextureCube> Create(const TextureSpecification& specification)
+	{
+		return CreateRef<TextureCube>(specification);
+	}
 
 	void SetData(uint32_t face, const void* pixels, size_t bytes) { Write(pixels, bytes, face, GetWholeArea()); }
 };

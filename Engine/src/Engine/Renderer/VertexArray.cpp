@@ -9,38 +9,66 @@ namespace Engine {
 
 VertexArray::VertexArray(Topology topology) : m_Topology(topology) {}
 
-VertexArray::~VertexArray() { BeforeDestruction(); }
+VertexArray::~VertexArray()
+{
+	BeforeDestruction();
+}
 
-Ref<VertexArray> VertexArray::Create(const Ref<VertexBuffer>& vertices, const Ref<IndexBuffer>& indices, Topology topology) {
+Ref<VertexArray> VertexArray::Create(const Ref<VertexBuffer>& vertices, const Ref<IndexBuffer>& indices,
+                                     Topology topology)
+{
 	Ref<VertexArray> mesh = Create(topology);
 	mesh->AddVertexBuffer(vertices);
 	mesh->SetIndexBuffer(indices);
 	return mesh;
 }
 
-void VertexArray::AddVertexBuffer(const Ref<VertexBuffer>& buffer) {
-	if (!buffer) throw Error("VertexArray::AddVertexBuffer: the buffer is null. Make it with VertexBuffer::Create first.");
-	if (m_VertexBuffers.size() == Gpu::MaxVertexAttributes) throw Error("VertexArray::AddVertexBuffer: a mesh has at most {} buffers. To change data, use SetData.", Gpu::MaxVertexAttributes);
+void VertexArray::AddVertexBuffer(const Ref<VertexBuffer>& buffer)
+{
+	if (!buffer)
+		throw Error("VertexArray::AddVertexBuffer: the buffer is null. Make it with VertexBuffer::Create first.");
+	if (m_VertexBuffers.size() == Gpu::MaxVertexAttributes)
+		throw Error("VertexArray::AddVertexBuffer: a mesh has at most {} buffers. To change data, use SetData.",
+		            Gpu::MaxVertexAttributes);
 	BeforeChange();
 	m_VertexBuffers.push_back(buffer);
 }
 
-void VertexArray::SetIndexBuffer(const Ref<IndexBuffer>& buffer) { BeforeChange(); m_IndexBuffer = buffer; }
-void VertexArray::SetTopology(Topology topology) { BeforeChange(); m_Topology = topology; }
-void VertexArray::SetBounds(const std::optional<Bounds>& bounds) { BeforeChange(); m_PromisedBounds = bounds; }
+void VertexArray::SetIndexBuffer(const Ref<IndexBuffer>& buffer)
+{
+	BeforeChange();
+	m_IndexBuffer = buffer;
+}
 
-const std::optional<Bounds>& VertexArray::MeasureBounds(const PositionAttribute& attribute) const {
+void VertexArray::SetTopology(Topology topology)
+{
+	BeforeChange();
+	m_Topology = topology;
+}
+
+void VertexArray::SetBounds(const std::optional<Bounds>& bounds)
+{
+	BeforeChange();
+	m_PromisedBounds = bounds;
+}
+
+const std::optional<Bounds>& VertexArray::MeasureBounds(const PositionAttribute& attribute) const
+{
 	const VertexBuffer& buffer = *m_VertexBuffers.at(attribute.Buffer);
 	const uint32_t stride = buffer.GetLayout().GetStride();
 	const std::tuple question(attribute, buffer.GetVersion(), stride);
-	if (std::exchange(m_MeasuredFor, question) == question) return m_MeasuredBounds;
+	if (std::exchange(m_MeasuredFor, question) == question)
+		return m_MeasuredBounds;
 
 	Bounds bounds;
 	float notFinite = 0.0f;
 	bool allPoints = true;
-	for (size_t vertex = 0; vertex < buffer.GetVertexCount(); vertex++) {
+	for (size_t vertex = 0; vertex < buffer.GetVertexCount(); vertex++)
+	{
 		glm::vec4 position(0.0f, 0.0f, 0.0f, 1.0f);
-		for (uint32_t i = 0; i < std::min(attribute.Components, 4u); i++) std::memcpy(&position[int(i)], &buffer.GetBytes()[vertex * stride + attribute.Offset + i * sizeof(float)], sizeof(float));
+		for (uint32_t i = 0; i < std::min(attribute.Components, 4u); i++)
+			std::memcpy(&position[int(i)], &buffer.GetBytes()[vertex * stride + attribute.Offset + i * sizeof(float)],
+			            sizeof(float));
 		bounds.Include(position);
 		notFinite += (position.x + position.y + position.z) * 0.0f;
 		allPoints &= position.w == 1.0f;

@@ -8,13 +8,16 @@ namespace Engine {
 class RepeatedMesh;
 
 /// A mesh: vertex buffers, indices if it has any, and how they join. Locations follow the layouts in order.
-class VertexArray final : public GpuResource {
+class VertexArray final : public GpuResource
+{
 public:
 	explicit VertexArray(Topology topology);
 	~VertexArray() override;
 
 	static Ref<VertexArray> Create(Topology topology = Topology::Triangles) { return CreateRef<VertexArray>(topology); }
-	static Ref<VertexArray> Create(const Ref<VertexBuffer>& vertices, const Ref<IndexBuffer>& indices = nullptr, Topology topology = Topology::Triangles);
+
+	static Ref<VertexArray> Create(const Ref<VertexBuffer>& vertices, const Ref<IndexBuffer>& indices = nullptr,
+	                               Topology topology = Topology::Triangles);
 
 	void AddVertexBuffer(const Ref<VertexBuffer>& buffer);
 	/// Null draws the vertices in order.
@@ -25,16 +28,21 @@ public:
 	void SetBounds(const std::optional<Bounds>& bounds);
 
 	const std::vector<Ref<VertexBuffer>>& GetVertexBuffers() const { return m_VertexBuffers; }
+
 	const Ref<IndexBuffer>& GetIndexBuffer() const { return m_IndexBuffer; }
+
 	Topology GetTopology() const { return m_Topology; }
+
 	const std::optional<Bounds>& GetPromisedBounds() const { return m_PromisedBounds; }
 
 	/// Does nothing: each draw names its mesh.
 	void Bind() const {}
+
 	void Unbind() const {}
 
 	/// Where positions lie in the vertex buffers.
-	struct PositionAttribute {
+	struct PositionAttribute
+	{
 		uint32_t Buffer = 0, Offset = 0, Components = 3;
 
 		bool operator==(const PositionAttribute&) const = default;
@@ -60,7 +68,8 @@ private:
 };
 
 /// The part of a mesh to draw, in indices or, if it has none, in vertices.
-struct DrawRange {
+struct DrawRange
+{
 	static constexpr uint32_t All = UINT32_MAX;
 
 	uint32_t First = 0, Count = All;

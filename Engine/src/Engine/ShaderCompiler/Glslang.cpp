@@ -15,60 +15,92 @@ namespace Engine::Glsl {
 namespace {
 
 /// Everything compiles as 4.60, with these definitions to keep what the user's version meant.
-std::string MakePreamble(int version, bool forOpenGL) {
-	std::string text = "#version 460\n#define texture2D texture\n#define textureCube texture\n#define texture2DLod textureLod\n"
-		// The device's points have their origin at the lower left, and GLSL's at the upper left.
-		"#define gl_PointCoord vec2(gl_PointCoord.x, 1.0 - gl_PointCoord.y)\n";
+std::string MakePreamble(int version, bool forOpenGL)
+{
+	std::string text =
+	    "#version 460\n#define texture2D texture\n#define textureCube texture\n#define texture2DLod textureLod\n"
+	    // The device's points have their origin at the lower left, and GLSL's at the upper left.
+	    "#define gl_PointCoord vec2(gl_PointCoord.x, 1.0 - gl_PointCoord.y)\n";
 	constexpr int onlyInVulkan = 1000;
-	for (const auto& [name, reservedSince] : {std::pair{"sampler", onlyInVulkan}, {"samplerShadow", onlyInVulkan}, {"textureBuffer", onlyInVulkan}, {"sample", 400}, {"patch", 400}, {"precise", 400}, {"subroutine", 400}, {"buffer", 430}, {"resource", 420}})
-		if (version < reservedSince) text += fmt::format("#define {0} {1}{0}\n", name, RenamedPrefix);
-	if (forOpenGL) text += "#define gl_VertexIndex gl_VertexID\n#define gl_InstanceIndex gl_InstanceID\n#define push_constant std140\n";
+	for (const auto& [name, reservedSince] : {std::pair{"sampler", onlyInVulkan},
+	                                          {"samplerShadow", onlyInVulkan},
+	                                          {"textureBuffer", onlyInVulkan},
+	                                          {"sample", 400},
+	                                          {"patch", 400},
+	                                          {"precise", 400},
+	                                          {"subroutine", 400},
+	                                          {"buffer", 430},
+	                                          {"resource", 420}})
+		if (version < reservedSince)
+			text += fmt::format("#define {0} {1}{0}\n", name, RenamedPrefix);
+	if (forOpenGL)
+		text += "#define gl_VertexIndex gl_VertexID\n#define gl_InstanceIndex gl_InstanceID\n#define push_constant "
+		        "std140\n";
 	return text + "#line 1\n";
 }
 
-void EraseAll(std::string& text, std::string_view part) {
-	for (size_t at = text.find(part); at != std::string::npos; at = text.find(part, at)) text.erase(at, part.size());
+void EraseAll(std::string& text, std::string_view part)
+{
+	for (size_t at = text.find(part); at != std::string::npos; at = text.find(part, at))
+		text.erase(at, part.size());
 }
 
-std::string ExplainCause(std::string cause, const StageSource& source) {
+std::string ExplainCause(std::string cause, const StageSource& source)
+{
 	constexpr std::string_view failedInclude = "engine_include_";
-	if (const size_t at = cause.find(failedInclude); at != std::string::npos) {
+	if (const size_t at = cause.find(failedInclude); at != std::string::npos)
+	{
 		size_t index = 0;
 		std::from_chars(cause.data() + at + failedInclude.size(), cause.data() + cause.size(), index);
-		if (index < source.Files.size()) return "cannot include " + source.Files[index];
+		if (index < source.Files.size())
+			return "cannot include " + source.Files[index];
 	}
-	for (const std::string_view noise : {RenamedPrefix, std::string_view("'' : "), std::string_view("'#error' : ")}) EraseAll(cause, noise);
+	for (const std::string_view noise : {RenamedPrefix, std::string_view("'' : "), std::string_view("'#error' : ")})
+		EraseAll(cause, noise);
 	cause.erase(0, cause.find_first_not_of(' '));
 	cause.erase(cause.find_last_not_of(' ') + 1);
-	if (cause.find("expecting COMMA or SEMICOLON") != std::string::npos) cause += " (is a ';' missing before it?)";
-	if (cause.starts_with("'gl_FragColor'")) cause += " (declare 'out vec4 color;' and write to that)";
+	if (cause.find("expecting COMMA or SEMICOLON") != std::string::npos)
+		cause += " (is a ';' missing before it?)";
+	if (cause.starts_with("'gl_FragColor'"))
+		cause += " (declare 'out vec4 color;' and write to that)";
 	return cause;
 }
 
 /// Turns glslang's "ERROR: 0:12: cause" lines into the user's own files and lines.
-std::string ExplainLog(const char* log, const StageSource& source, Stage stage) {
+std::string ExplainLog(const char* log, const StageSource& source, Stage stage)
+{
 	constexpr int mostErrors = 5;
 	constexpr std::string_view prefix = "ERROR: ", located = "ERROR: 0:";
 	std::istringstream lines(log);
 	std::string message;
 	int count = 0;
-	for (std::string line; count < mostErrors && std::getline(lines, line);) {
-		if (!line.starts_with(prefix) || (count > 0 && line.find("compilation ") != std::string::npos)) continue;
+	for (std::string line; count < mostErrors && std::getline(lines, line);)
+	{
+		if (!line.starts_with(prefix) || (count > 0 && line.find("compilation ") != std::string::npos))
+			continue;
 		message += count++ > 0 ? "\n" : "";
-		if (line.starts_with(located)) {
+		if (line.starts_with(located))
+		{
 			size_t number = 0;
 			const char* rest = std::from_chars(line.data() + located.size(), line.data() + line.size(), number).ptr;
 			message += fmt::format("{}: {}", source.Locate(number), ExplainCause(*rest ? rest + 1 : rest, source));
-		} else if (line.find("Missing entry point") != std::string::npos)
-			message += fmt::format("{}: the {} stage has no 'void main()'", source.Files.front(), stage == Stage::Vertex ? "vertex" : "fragment");
-		else message += fmt::format("{}: {}", source.Files.front(), ExplainCause(line.substr(prefix.size()), source));
+		}
+		else if (line.find("Missing entry point") != std::string::npos)
+			message += fmt::format("{}: the {} stage has no 'void main()'", source.Files.front(),
+			                       stage == Stage::Vertex ? "vertex" : "fragment");
+		else
+			message += fmt::format("{}: {}", source.Files.front(), ExplainCause(line.substr(prefix.size()), source));
 	}
 	return count > 0 ? message : fmt::format("{}: {}", source.Files.front(), log);
 }
 
-class Compilation {
+class Compilation
+{
 public:
-	Compilation(const StageSource& source, Stage stage, bool forOpenGL) : m_Text(MakePreamble(source.Version, forOpenGL) + source.Text), m_Shader(stage == Stage::Vertex ? EShLangVertex : EShLangFragment) {
+	Compilation(const StageSource& source, Stage stage, bool forOpenGL)
+	    : m_Text(MakePreamble(source.Version, forOpenGL) + source.Text),
+	      m_Shader(stage == Stage::Vertex ? EShLangVertex : EShLangFragment)
+	{
 		const glslang::EShClient client = forOpenGL ? glslang::EShClientOpenGL : glslang::EShClientVulkan;
 		const auto rules = EShMessages(forOpenGL ? EShMsgSpvRules : EShMsgSpvRules | EShMsgVulkanRules);
 		const char* text = m_Text.c_str();
@@ -78,13 +110,17 @@ public:
 		m_Shader.setEnvTarget(glslang::EShTargetSpv, glslang::EShTargetSpv_1_0);
 		m_Shader.setAutoMapBindings(true);
 		m_Shader.setAutoMapLocations(true);
-		if (!forOpenGL) m_Shader.setEnvInputVulkanRulesRelaxed();
-		if (!m_Shader.parse(GetDefaultResources(), 460, false, rules)) throw Error(ExplainLog(m_Shader.getInfoLog(), source, stage));
+		if (!forOpenGL)
+			m_Shader.setEnvInputVulkanRulesRelaxed();
+		if (!m_Shader.parse(GetDefaultResources(), 460, false, rules))
+			throw Error(ExplainLog(m_Shader.getInfoLog(), source, stage));
 		m_Program.addShader(&m_Shader);
-		if (!m_Program.link(rules)) throw Error(ExplainLog(m_Program.getInfoLog(), source, stage));
+		if (!m_Program.link(rules))
+			throw Error(ExplainLog(m_Program.getInfoLog(), source, stage));
 	}
 
-	Words Generate() const {
+	Words Generate() const
+	{
 		Words words;
 		glslang::GlslangToSpv(*m_Program.getIntermediate(m_Shader.getStage()), words);
 		return words;
@@ -92,18 +128,23 @@ public:
 
 	/// SPIR-V lists variables by first use. Only glslang's own numbering shows how they were declared, and only
 	/// the code from before it shows which locations and bindings the user wrote.
-	Words GenerateWithDeclarationOrder() {
+	Words GenerateWithDeclarationOrder()
+	{
 		Module plain(Generate());
 		m_Program.mapIO();
 		const Module numbered(Generate());
 		for (const spv::StorageClass storage : {spv::StorageClassInput, spv::StorageClassOutput})
 			for (const Id variable : plain.GetVariables(storage))
-				if (const auto order = numbered.GetDecoration(variable, spv::DecorationLocation); order && !plain.GetDecoration(variable, spv::DecorationLocation))
+				if (const auto order = numbered.GetDecoration(variable, spv::DecorationLocation);
+				    order && !plain.GetDecoration(variable, spv::DecorationLocation))
 					plain.Decorate(variable, spv::DecorationLocation, {ImplicitLocation + *order});
 		return plain.Assemble();
 	}
 
-	bool DroppedInitializers() { return std::string_view(m_Shader.getInfoLog()).find("Ignoring initializer") != std::string_view::npos; }
+	bool DroppedInitializers()
+	{
+		return std::string_view(m_Shader.getInfoLog()).find("Ignoring initializer") != std::string_view::npos;
+	}
 
 private:
 	std::string m_Text;
@@ -113,7 +154,8 @@ private:
 
 }
 
-StageSpirv CompileStage(const StageSource& source, Stage stage) {
+StageSpirv CompileStage(const StageSource& source, Stage stage)
+{
 	[[maybe_unused]] static const bool started = glslang::InitializeProcess();
 	StageSpirv result;
 	bool hasInitializers = false;
@@ -123,13 +165,17 @@ StageSpirv CompileStage(const StageSource& source, Stage stage) {
 		result.Code = compilation.GenerateWithDeclarationOrder();
 		hasInitializers = compilation.DroppedInitializers();
 	}
-	if (hasInitializers) result.Initializers = Compilation(source, stage, true).Generate();
+	if (hasInitializers)
+		result.Initializers = Compilation(source, stage, true).Generate();
 	return result;
 }
 
-std::string DescribeCompilation(const StageSource& source, Stage stage) {
+std::string DescribeCompilation(const StageSource& source, Stage stage)
+{
 	const glslang::Version version = glslang::GetVersion();
-	return fmt::format("glslang {}.{}.{} stage {} order {} bytes {}\n{}{}", version.major, version.minor, version.patch, int(stage), ImplicitLocation, source.Text.size(), MakePreamble(source.Version, false), source.Text);
+	return fmt::format("glslang {}.{}.{} stage {} order {} bytes {}\n{}{}", version.major, version.minor, version.patch,
+	                   int(stage), ImplicitLocation, source.Text.size(), MakePreamble(source.Version, false),
+	                   source.Text);
 }
 
 }

@@ -17,12 +17,15 @@ namespace Engine::Glsl {
 namespace {
 
 /// glslang's output for a stage, from the disk cache if it is there.
-class CachedStage {
+class CachedStage
+{
 public:
-	CachedStage(const StageSource& source, Stage stage) : m_Key(DescribeCompilation(source, stage)) {
+	CachedStage(const StageSource& source, Stage stage) : m_Key(DescribeCompilation(source, stage))
+	{
 		const std::optional<std::string> bytes = DiskCache::Load(m_Key);
 		IsNew = !bytes;
-		if (!bytes) {
+		if (!bytes)
+		{
 			Spirv = CompileStage(source, stage);
 			return;
 		}
@@ -32,7 +35,8 @@ public:
 		Spirv = {{words.begin(), split}, {split, words.end() - 1}};
 	}
 
-	void Store() const {
+	void Store() const
+	{
 		Words words = Spirv.Code;
 		words.insert(words.end(), Spirv.Initializers.begin(), Spirv.Initializers.end());
 		words.push_back(uint32_t(Spirv.Code.size()));
@@ -46,11 +50,13 @@ private:
 	std::string m_Key;
 };
 
-CompiledShader Link(const StageSpirv& vertexSpirv, const StageSpirv& fragmentSpirv) {
+CompiledShader Link(const StageSpirv& vertexSpirv, const StageSpirv& fragmentSpirv)
+{
 	CompiledShader shader;
 	ShaderInterface& interface = shader.Interface;
 	Module vertex(vertexSpirv.Code), fragment(fragmentSpirv.Code);
-	if (!FindVertexOutput(vertex, spv::BuiltInPosition)) throw Error("the vertex stage never writes gl_Position");
+	if (!FindVertexOutput(vertex, spv::BuiltInPosition))
+		throw Error("the vertex stage never writes gl_Position");
 
 	const auto collectUniforms = [&](Module& module, const StageSpirv& spirv, std::string_view stageName) {
 		FlattenSamplers(module, interface);
@@ -65,10 +71,12 @@ CompiledShader Link(const StageSpirv& vertexSpirv, const StageSpirv& fragmentSpi
 	CollectFragmentOutputs(fragment, interface);
 
 	for (const spv::BuiltIn builtIn : {spv::BuiltInDrawIndex, spv::BuiltInBaseVertex, spv::BuiltInBaseInstance})
-		if (vertex.FindBuiltIn(builtIn) != 0) throw Error("gl_DrawID, gl_BaseVertex and gl_BaseInstance are always 0 here. Write 0 in their place.");
+		if (vertex.FindBuiltIn(builtIn) != 0)
+			throw Error("gl_DrawID, gl_BaseVertex and gl_BaseInstance are always 0 here. Write 0 in their place.");
 	const auto reads = [](Module& module, spv::BuiltIn builtIn) { return module.IsUsed(module.FindBuiltIn(builtIn)); };
 	interface.ReadsInstanceIndex = reads(vertex, spv::BuiltInInstanceIndex);
-	interface.ReadsVertexOrPrimitiveIndex = reads(vertex, spv::BuiltInVertexIndex) || reads(fragment, spv::BuiltInPrimitiveId);
+	interface.ReadsVertexOrPrimitiveIndex =
+	    reads(vertex, spv::BuiltInVertexIndex) || reads(fragment, spv::BuiltInPrimitiveId);
 	interface.Position = ProvePosition(vertex, shader.Vertex.Loose, interface);
 	shader.Vertex.Spirv = vertex.Assemble();
 	shader.Fragment.Spirv = fragment.Assemble();
@@ -76,10 +84,12 @@ CompiledShader Link(const StageSpirv& vertexSpirv, const StageSpirv& fragmentSpi
 }
 
 /// glslang accepts a few things that it cannot express, and no driver should meet the result.
-void Validate(const CompiledShader& shader) {
+void Validate(const CompiledShader& shader)
+{
 	spvtools::SpirvTools tools(SPV_ENV_VULKAN_1_2);
 	std::string problem;
-	tools.SetMessageConsumer([&](spv_message_level_t, const char*, const spv_position_t&, const char* message) { problem = message; });
+	tools.SetMessageConsumer(
+	    [&](spv_message_level_t, const char*, const spv_position_t&, const char* message) { problem = message; });
 	const Gpu::ProgramDesc program = BuildVariant(shader, {.WithGlsl = true});
 	if (!tools.Validate(program.Vertex.Spirv) || !tools.Validate(program.Fragment.Spirv))
 		throw Error("it uses something that cannot run on both backends: {}", problem);
@@ -87,18 +97,25 @@ void Validate(const CompiledShader& shader) {
 
 }
 
-CompiledShader Compile(const ShaderSource& source) {
+CompiledShader Compile(const ShaderSource& source)
+{
 	ENGINE_PROFILE_SCOPE("Compile shader");
 	const CachedStage vertex(source.Vertex, Stage::Vertex), fragment(source.Fragment, Stage::Fragment);
-	try {
+	try
+	{
 		CompiledShader shader = Link(vertex.Spirv, fragment.Spirv);
-		if (vertex.IsNew || fragment.IsNew) {
+		if (vertex.IsNew || fragment.IsNew)
+		{
 			Validate(shader);
 			vertex.Store();
 			fragment.Store();
 		}
 		return shader;
-	} catch (const Error& error) { throw Error("{}: {}", source.Name, error.what()); }
+	}
+	catch (const Error& error)
+	{
+		throw Error("{}: {}", source.Name, error.what());
+	}
 }
 
 }

@@ -10,7 +10,8 @@ namespace Engine::Glsl {
 constexpr std::string_view TransformName = "u_Transform", ViewProjectionName = "u_ViewProjection";
 
 /// A scalar, vector or matrix. Bools and unsigned integers are set as ints.
-struct ValueType {
+struct ValueType
+{
 	bool Integer = false;
 	uint8_t Rows = 1, Columns = 1;
 
@@ -18,13 +19,15 @@ struct ValueType {
 };
 
 /// One `uniform` declaration, or one member of a push-constant block. They all share one std140 block.
-struct LooseUniform {
+struct LooseUniform
+{
 	std::string Name, Type;
 	uint32_t Offset = 0, Size = 0, Alignment = 0;
 };
 
 /// What a setter can name: a whole loose uniform, or a part of a struct such as "lights[2].color".
-struct UniformValue {
+struct UniformValue
+{
 	std::string Name;
 	ValueType Type;
 	/// Index of the LooseUniform that holds it.
@@ -35,7 +38,8 @@ struct UniformValue {
 };
 
 /// One sampler. Each element of an array is one, named "name[i]".
-struct Sampler {
+struct Sampler
+{
 	std::string Name;
 	uint32_t InitialSlot = 0;
 	NumberKind Kind = NumberKind::Float;
@@ -44,14 +48,16 @@ struct Sampler {
 	std::optional<uint32_t> Unit;
 };
 
-struct UniformBlock {
+struct UniformBlock
+{
 	std::string Name;
 	/// The user's binding number.
 	uint32_t Binding = 0;
 	uint32_t Size = 0;
 };
 
-struct VertexInput {
+struct VertexInput
+{
 	std::string Name, Type;
 	uint32_t Location = 0, LocationCount = 1;
 	/// Whether the user wrote the location.
@@ -60,13 +66,15 @@ struct VertexInput {
 };
 
 /// Proof that gl_Position is u_ViewProjection * u_Transform * (an input, with 0 for z and 1 for w where it stops).
-struct PositionSource {
+struct PositionSource
+{
 	uint32_t Location = 0;
 	uint32_t Components = 3;
 };
 
 /// What a shader takes and gives.
-struct ShaderInterface {
+struct ShaderInterface
+{
 	std::vector<LooseUniform> Uniforms;
 	std::vector<UniformValue> Values;
 	/// The block of loose uniforms as their initialisers leave it.

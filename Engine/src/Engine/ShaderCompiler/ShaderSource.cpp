@@ -12,49 +12,73 @@ namespace {
 
 namespace fs = std::filesystem;
 
-struct SourceLine {
+struct SourceLine
+{
 	std::string Text;
 	uint32_t Number;
 };
 
-std::string_view Trim(std::string_view text) {
+std::string_view Trim(std::string_view text)
+{
 	constexpr std::string_view blanks = " \t\v\f";
 	text.remove_prefix(std::min(text.find_first_not_of(blanks), text.size()));
 	return text.substr(0, text.find_last_not_of(blanks) + 1);
 }
 
 /// Splits at any kind of line ending and drops comments, so that a directive inside one has no effect.
-std::vector<SourceLine> SplitLines(const fs::path& file, std::string_view text) {
-	if (text.size() > MaxSourceBytes) throw Error("{}: the shader has {} bytes, over the limit of {} MiB", file.string(), text.size(), MaxSourceBytes >> 20);
-	if (text.find('\0') != std::string_view::npos) throw Error("{}: this is UTF-16 or binary data. Save the shader as UTF-8 text.", file.string());
-	if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
+std::vector<SourceLine> SplitLines(const fs::path& file, std::string_view text)
+{
+	if (text.size() > MaxSourceBytes)
+		throw Error("{}: the shader has {} bytes, over the limit of {} MiB", file.string(), text.size(),
+		            MaxSourceBytes >> 20);
+	if (text.find('\0') != std::string_view::npos)
+		throw Error("{}: this is UTF-16 or binary data. Save the shader as UTF-8 text.", file.string());
+	if (text.starts_with("\xEF\xBB\xBF"))
+		text.remove_prefix(3);
 
 	std::vector<SourceLine> lines = {{"", 1}};
 	uint32_t blockCommentLine = 0;
 	bool inLineComment = false;
-	for (size_t i = 0; i < text.size(); i++) {
+	for (size_t i = 0; i < text.size(); i++)
+	{
 		const std::string_view pair = text.substr(i, 2);
-		if (text[i] == '\n' || text[i] == '\r') {
+		if (text[i] == '\n' || text[i] == '\r')
+		{
 			i += pair == "\r\n";
 			inLineComment = false;
 			lines.push_back({"", lines.back().Number + 1});
-		} else if (blockCommentLine != 0) {
-			if (pair == "*/") { blockCommentLine = 0; i++; }
-		} else if (inLineComment || pair == "//") inLineComment = true;
-		else if (pair == "/*") {
+		}
+		else if (blockCommentLine != 0)
+		{
+			if (pair == "*/")
+			{
+				blockCommentLine = 0;
+				i++;
+			}
+		}
+		else if (inLineComment || pair == "//")
+			inLineComment = true;
+		else if (pair == "/*")
+		{
 			blockCommentLine = lines.back().Number;
 			lines.back().Text += ' ';
 			i++;
-		} else lines.back().Text += text[i];
+		}
+		else
+			lines.back().Text += text[i];
 	}
-	if (blockCommentLine != 0) throw Error("{}:{}: this comment is never closed with */", file.string(), blockCommentLine);
+	if (blockCommentLine != 0)
+		throw Error("{}:{}: this comment is never closed with */", file.string(), blockCommentLine);
 	return lines;
 }
 
-struct Directive {
-	explicit Directive(std::string_view line) {
+struct Directive
+{
+	explicit Directive(std::string_view line)
+	{
 		line = Trim(line);
-		if (!line.starts_with('#')) return;
+		if (!line.starts_with('#'))
+			return;
 		line = Trim(line.substr(1));
 		Name = line.substr(0, line.find_first_of(" \t\"<"));
 		Argument = Trim(line.substr(Name.size()));
@@ -64,66 +88,91 @@ struct Directive {
 };
 
 /// Builds one stage from lines, following their includes.
-class StageBuilder {
+class StageBuilder
+{
 public:
 	StageBuilder(const fs::path& file, const FileReader& read) : m_Read(read) { Open(file); }
 
-	void Add(const SourceLine& line) {
+	void Add(const SourceLine& line)
+	{
 		const Directive directive(line.Text);
-		if (directive.Name == "include") Include(line, directive.Argument);
-		else if (directive.Name == "version") SetVersion(line, directive.Argument);
-		else if (directive.Name == "pragma" && directive.Argument == "once") m_IncludedOnce.insert(m_Open.back().Identity);
+		if (directive.Name == "include")
+			Include(line, directive.Argument);
+		else if (directive.Name == "version")
+			SetVersion(line, directive.Argument);
+		else if (directive.Name == "pragma" && directive.Argument == "once")
+			m_IncludedOnce.insert(m_Open.back().Identity);
 		else if (std::any_of(line.Text.begin(), line.Text.end(), [](unsigned char letter) { return letter > 127; }))
-			Emit(line, "#error this line has a character that is not ASCII, such as a pasted quote or space. Type it again.");
-		else if (directive.Name != "line") Emit(line, line.Text); // A #line would only make messages point elsewhere.
+			Emit(line,
+			     "#error this line has a character that is not ASCII, such as a pasted quote or space. Type it again.");
+		else if (directive.Name != "line")
+			Emit(line, line.Text); // A #line would only make messages point elsewhere.
 	}
 
 	StageSource Take() { return std::move(m_Stage); }
 
 private:
-	struct OpenFile {
+	struct OpenFile
+	{
 		fs::path Path, Identity;
 		uint32_t Index;
 	};
 
-	static fs::path Identify(const fs::path& file) {
+	static fs::path Identify(const fs::path& file)
+	{
 		std::error_code ignored;
 		return fs::weakly_canonical(file, ignored);
 	}
 
-	void Open(const fs::path& file) {
+	void Open(const fs::path& file)
+	{
 		m_Open.push_back({file, Identify(file), uint32_t(m_Stage.Files.size())});
 		m_Stage.Files.push_back(file.string());
 	}
 
-	[[noreturn]] void Fail(const SourceLine& line, std::string_view cause) const { throw Error("{}:{}: {}", m_Open.back().Path.string(), line.Number, cause); }
+	[[noreturn]] void Fail(const SourceLine& line, std::string_view cause) const
+	{
+		throw Error("{}:{}: {}", m_Open.back().Path.string(), line.Number, cause);
+	}
 
-	void Emit(const SourceLine& line, std::string_view text) {
+	void Emit(const SourceLine& line, std::string_view text)
+	{
 		m_Stage.Text.append(text) += '\n';
 		m_Stage.Lines.push_back({m_Open.back().Index, line.Number});
 	}
 
-	void SetVersion(const SourceLine& line, std::string_view argument) {
+	void SetVersion(const SourceLine& line, std::string_view argument)
+	{
 		int version = 0;
 		std::from_chars(argument.data(), argument.data() + argument.size(), version);
-		if (version < 130 || version > 460) Fail(line, "this GLSL version is not supported. Use #version 330 to 460.");
+		if (version < 130 || version > 460)
+			Fail(line, "this GLSL version is not supported. Use #version 330 to 460.");
 		m_Stage.Version = version;
 	}
 
-	void Include(const SourceLine& line, std::string_view argument) {
-		if (argument.size() < 3 || !((argument.front() == '"' && argument.back() == '"') || (argument.front() == '<' && argument.back() == '>')))
+	void Include(const SourceLine& line, std::string_view argument)
+	{
+		if (argument.size() < 3 || !((argument.front() == '"' && argument.back() == '"') ||
+		                             (argument.front() == '<' && argument.back() == '>')))
 			Fail(line, "#include needs a file name in quotes");
 		std::string name(argument.substr(1, argument.size() - 2));
 		std::replace(name.begin(), name.end(), '\\', '/');
 		const fs::path file = (m_Open.back().Path.parent_path() / name).lexically_normal();
 		const fs::path identity = Identify(file);
 		// A file that includes itself, through any chain, is taken to have a guard.
-		if (m_IncludedOnce.contains(identity) || std::any_of(m_Open.begin(), m_Open.end(), [&](const OpenFile& open) { return open.Identity == identity; })) return;
-		if (m_Open.size() > MaxIncludeDepth) Fail(line, fmt::format("includes nest more than {} deep", MaxIncludeDepth));
+		if (m_IncludedOnce.contains(identity) ||
+		    std::any_of(m_Open.begin(), m_Open.end(), [&](const OpenFile& open) { return open.Identity == identity; }))
+			return;
+		if (m_Open.size() > MaxIncludeDepth)
+			Fail(line, fmt::format("includes nest more than {} deep", MaxIncludeDepth));
 
 		std::string text;
-		try { text = m_Read(file); }
-		catch (const Error& error) {
+		try
+		{
+			text = m_Read(file);
+		}
+		catch (const Error& error)
+		{
 			// The compiler reports it only if no #if skips this line.
 			m_Stage.Files.emplace_back(error.what());
 			Emit(line, fmt::format("#error engine_include_{}", m_Stage.Files.size() - 1));
@@ -131,9 +180,14 @@ private:
 		}
 		constexpr size_t costOfOpening = 1024;
 		m_IncludedBytes += text.size() + costOfOpening;
-		if (m_IncludedBytes > MaxSourceBytes) Fail(line, fmt::format("the includes add up to more than {} MiB. Put #pragma once in files that are included often.", MaxSourceBytes >> 20));
+		if (m_IncludedBytes > MaxSourceBytes)
+			Fail(line,
+			     fmt::format(
+			         "the includes add up to more than {} MiB. Put #pragma once in files that are included often.",
+			         MaxSourceBytes >> 20));
 		Open(file);
-		for (const SourceLine& included : SplitLines(file, text)) Add(included);
+		for (const SourceLine& included : SplitLines(file, text))
+			Add(included);
 		m_Open.pop_back();
 	}
 
@@ -144,50 +198,71 @@ private:
 	size_t m_IncludedBytes = 0;
 };
 
-struct Section {
+struct Section
+{
 	const char* Name;
 	StageBuilder Builder;
 	uint32_t StartLine = 0;
 	bool HasCode = false;
 
-	StageSource Finish(const fs::path& file) {
-		if (StartLine == 0) throw Error("{}: there is no '#type {}' line. A shader needs a vertex and a fragment section.", file.string(), Name);
-		if (!HasCode) throw Error("{}:{}: the {} section is empty", file.string(), StartLine, Name);
+	StageSource Finish(const fs::path& file)
+	{
+		if (StartLine == 0)
+			throw Error("{}: there is no '#type {}' line. A shader needs a vertex and a fragment section.",
+			            file.string(), Name);
+		if (!HasCode)
+			throw Error("{}:{}: the {} section is empty", file.string(), StartLine, Name);
 		return Builder.Take();
 	}
 };
 
 }
 
-std::string StageSource::Locate(size_t line) const {
-	if (Lines.empty()) return Files.front();
+std::string StageSource::Locate(size_t line) const
+{
+	if (Lines.empty())
+		return Files.front();
 	const Origin origin = Lines[std::clamp<size_t>(line, 1, Lines.size()) - 1];
 	return fmt::format("{}:{}", Files[origin.File], origin.Line);
 }
 
-ShaderSource ParseSections(const fs::path& file, std::string_view text, const FileReader& read) {
+ShaderSource ParseSections(const fs::path& file, std::string_view text, const FileReader& read)
+{
 	Section vertex{"vertex", StageBuilder(file, read)}, fragment{"fragment", StageBuilder(file, read)};
 	Section* current = nullptr;
-	for (const SourceLine& line : SplitLines(file, text)) {
+	for (const SourceLine& line : SplitLines(file, text))
+	{
 		const Directive directive(line.Text);
-		if (directive.Name != "type") {
+		if (directive.Name != "type")
+		{
 			for (Section* section : {&vertex, &fragment})
-				if (!current || current == section) section->Builder.Add(line);
-			if (current) current->HasCode |= !Trim(line.Text).empty();
+				if (!current || current == section)
+					section->Builder.Add(line);
+			if (current)
+				current->HasCode |= !Trim(line.Text).empty();
 			continue;
 		}
-		if (directive.Argument == "vertex") current = &vertex;
-		else if (directive.Argument == "fragment" || directive.Argument == "pixel") current = &fragment;
-		else throw Error("{}:{}: '#type {}' is not a stage that the engine has. Write '#type vertex' or '#type fragment'.", file.string(), line.Number, directive.Argument);
-		if (current->StartLine != 0) throw Error("{}:{}: there is already a {} section, at line {}", file.string(), line.Number, current->Name, current->StartLine);
+		if (directive.Argument == "vertex")
+			current = &vertex;
+		else if (directive.Argument == "fragment" || directive.Argument == "pixel")
+			current = &fragment;
+		else
+			throw Error(
+			    "{}:{}: '#type {}' is not a stage that the engine has. Write '#type vertex' or '#type fragment'.",
+			    file.string(), line.Number, directive.Argument);
+		if (current->StartLine != 0)
+			throw Error("{}:{}: there is already a {} section, at line {}", file.string(), line.Number, current->Name,
+			            current->StartLine);
 		current->StartLine = line.Number;
 	}
 	return {file.string(), vertex.Finish(file), fragment.Finish(file)};
 }
 
-StageSource ParseStage(const fs::path& file, std::string_view text, const FileReader& read) {
+StageSource ParseStage(const fs::path& file, std::string_view text, const FileReader& read)
+{
 	StageBuilder builder(file, read);
-	for (const SourceLine& line : SplitLines(file, text)) builder.Add(line);
+	for (const SourceLine& line : SplitLines(file, text))
+		builder.Add(line);
 	return builder.Take();
 }
 

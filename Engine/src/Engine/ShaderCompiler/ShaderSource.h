@@ -12,8 +12,12 @@ constexpr size_t MaxSourceBytes = size_t(4) << 20;
 constexpr size_t MaxIncludeDepth = 32;
 
 /// One stage's text with its includes in place and its comments gone, and where each line came from.
-struct StageSource {
-	struct Origin { uint32_t File, Line; };
+struct StageSource
+{
+	struct Origin
+	{
+		uint32_t File, Line;
+	};
 
 	/// "file:line" for a line of Text, counted from 1.
 	std::string Locate(size_t line) const;
@@ -26,7 +30,8 @@ struct StageSource {
 	std::vector<Origin> Lines;
 };
 
-struct ShaderSource {
+struct ShaderSource
+{
 	/// For messages about the shader as a whole.
 	std::string Name;
 	StageSource Vertex, Fragment;

@@ -15,7 +15,8 @@ namespace Engine::Glsl {
 using Id = uint32_t;
 using Words = std::vector<uint32_t>;
 
-struct Instruction {
+struct Instruction
+{
 	spv::Op Op = spv::OpNop;
 	/// Each is 0 for an instruction that has none.
 	Id Type = 0, Result = 0;
@@ -26,7 +27,8 @@ struct Instruction {
 };
 
 /// One stage's SPIR-V 1.0 as glslang writes it, in a form that is easy to edit.
-class Module {
+class Module
+{
 public:
 	using Cursor = std::list<Instruction>::iterator;
 	/// In place of a member's index: the object itself.
@@ -37,28 +39,43 @@ public:
 	Words Assemble() const;
 
 	Instruction& operator[](Id id) const { return *m_Definitions.at(id); }
+
 	Id NewId();
 
 	/// A type or constant, shared with an equal one if there is any.
 	Id Intern(spv::Op op, Words args, Id type = 0);
 	Id AddGlobal(spv::Op op, Words args, Id type = 0);
+
 	Id UInt() { return Intern(spv::OpTypeInt, {32, 0}); }
+
 	Id Int() { return Intern(spv::OpTypeInt, {32, 1}); }
+
 	Id Float() { return Intern(spv::OpTypeFloat, {32}); }
+
 	Id Vector(Id component, uint32_t count) { return Intern(spv::OpTypeVector, {component, count}); }
+
 	Id Pointer(spv::StorageClass storage, Id pointee) { return Intern(spv::OpTypePointer, {storage, pointee}); }
+
 	Id UIntConstant(uint32_t value) { return Intern(spv::OpConstant, {value}, UInt()); }
+
 	Id FloatConstant(float value);
 	std::optional<uint32_t> GetConstant(Id id) const;
 
 	/// Inserts code before `where`, and returns its result if it has one. That is `result` if given.
 	Id Insert(Cursor where, spv::Op op, Id type, Words args, Id result = 0);
+
 	Id Append(spv::Op op, Id type, Words args) { return Insert(Code.end(), op, type, std::move(args)); }
 
 	std::vector<Id> GetVariables(spv::StorageClass storage) const;
-	Id AddVariable(spv::StorageClass storage, Id pointee) { return AddGlobal(spv::OpVariable, {storage}, Pointer(storage, pointee)); }
+
+	Id AddVariable(spv::StorageClass storage, Id pointee)
+	{
+		return AddGlobal(spv::OpVariable, {storage}, Pointer(storage, pointee));
+	}
+
 	/// The type that a variable or an access chain points to.
 	Id GetPointee(Id pointer) const { return (*this)[(*this)[pointer].Type].Args[1]; }
+
 	bool IsUsed(Id variable);
 	void Remove(Id global);
 	/// Turns an input or output into a plain global of the same type.
@@ -77,6 +94,7 @@ public:
 	void SetName(Id id, std::string_view name, uint32_t member = Whole);
 
 	Id GetEntryPoint() const { return m_EntryPoint; }
+
 	void SetEntryPoint(Id function) { m_EntryPoint = function; }
 
 	std::list<Instruction> Globals, Code;

@@ -16,7 +16,10 @@ NumberKind GetKind(const Module& module, Id type);
 std::string Describe(const Module& module, Id type);
 uint32_t CountLocations(const Module& module, Id type);
 
-struct Extent { uint32_t Size, Alignment; };
+struct Extent
+{
+	uint32_t Size, Alignment;
+};
 
 /// Gives a type, and all inside it, the std140 layout with column-major matrices.
 Extent LayOut(Module& module, Id type);

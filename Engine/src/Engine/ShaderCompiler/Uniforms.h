@@ -14,9 +14,11 @@ using LooseBlocks = std::map<Id, std::vector<uint32_t>>;
 LooseBlocks CollectLooseUniforms(Module& module, const Words& initializers, ShaderInterface& interface);
 
 /// Adds the uniform blocks that a stage reads to `interface`, and numbers their bindings.
-void CollectUniformBlocks(Module& module, const LooseBlocks& loose, std::string_view stageName, ShaderInterface& interface);
+void CollectUniformBlocks(Module& module, const LooseBlocks& loose, std::string_view stageName,
+                          ShaderInterface& interface);
 
 /// The loose uniform that an instruction reaches into, if it is such an access chain.
-std::optional<uint32_t> GetAccessedUniform(const Module& module, const LooseBlocks& loose, const Instruction& instruction);
+std::optional<uint32_t> GetAccessedUniform(const Module& module, const LooseBlocks& loose,
+                                           const Instruction& instruction);
 
 }

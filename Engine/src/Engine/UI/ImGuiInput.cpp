@@ -10,38 +10,66 @@ namespace Engine {
 using Routing = ImGuiLayer::Routing;
 
 /// ImGui knows what the mouse was over a frame ago. A move and a press can both have come since.
-static bool IsOverUI(ImVec2 point) {
+static bool IsOverUI(ImVec2 point)
+{
 	const ImGuiContext& context = *ImGui::GetCurrentContext();
-	if (!context.OpenPopupStack.empty() || context.WantCaptureMouseNextFrame == 1) return true;
+	if (!context.OpenPopupStack.empty() || context.WantCaptureMouseNextFrame == 1)
+		return true;
 	return std::any_of(context.Windows.begin(), context.Windows.end(), [&](const ImGuiWindow* window) {
 		ImRect area = window->OuterRectClipped;
-		if (!(window->Flags & (ImGuiWindowFlags_NoResize | ImGuiWindowFlags_AlwaysAutoResize))) area.Expand(4.0f); // Its edges can be grabbed.
-		return window->Active && !window->Hidden && !(window->Flags & ImGuiWindowFlags_NoMouseInputs) && area.Contains(point);
+		if (!(window->Flags & (ImGuiWindowFlags_NoResize | ImGuiWindowFlags_AlwaysAutoResize)))
+			area.Expand(4.0f); // Its edges can be grabbed.
+		return window->Active && !window->Hidden && !(window->Flags & ImGuiWindowFlags_NoMouseInputs) &&
+		       area.Contains(point);
 	});
 }
 
-static bool HasKeyboard() {
+static bool HasKeyboard()
+{
 	const ImGuiContext& context = *ImGui::GetCurrentContext();
-	return (context.ActiveId != 0 && context.ActiveId == context.InputTextState.ID) || context.WantCaptureKeyboardNextFrame == 1 || ImGui::GetTopMostPopupModal();
+	return (context.ActiveId != 0 && context.ActiveId == context.InputTextState.ID) ||
+	       context.WantCaptureKeyboardNextFrame == 1 || ImGui::GetTopMostPopupModal();
 }
 
-ImGuiInput::ImGuiInput(Window& window) : m_Window(window) {
+ImGuiInput::ImGuiInput(Window& window) : m_Window(window)
+{
 	ImGuiIO& io = ImGui::GetIO();
-	constexpr auto keys = std::to_array<std::pair<int, KeyCode>>({{ImGuiKey_Tab, Key::Tab}, {ImGuiKey_LeftArrow, Key::Left}, {ImGuiKey_RightArrow, Key::Right}, {ImGuiKey_UpArrow, Key::Up},
-		{ImGuiKey_DownArrow, Key::Down}, {ImGuiKey_PageUp, Key::PageUp}, {ImGuiKey_PageDown, Key::PageDown}, {ImGuiKey_Home, Key::Home}, {ImGuiKey_End, Key::End},
-		{ImGuiKey_Insert, Key::Insert}, {ImGuiKey_Delete, Key::Delete}, {ImGuiKey_Backspace, Key::Backspace}, {ImGuiKey_Space, Key::Space}, {ImGuiKey_Enter, Key::Enter},
-		{ImGuiKey_Escape, Key::Escape}, {ImGuiKey_A, Key::A}, {ImGuiKey_C, Key::C}, {ImGuiKey_V, Key::V}, {ImGuiKey_X, Key::X}, {ImGuiKey_Y, Key::Y}, {ImGuiKey_Z, Key::Z}});
-	for (const auto& [named, key] : keys) io.KeyMap[named] = key;
+	constexpr auto keys = std::to_array<std::pair<int, KeyCode>>({{ImGuiKey_Tab, Key::Tab},
+	                                                              {ImGuiKey_LeftArrow, Key::Left},
+	                                                              {ImGuiKey_RightArrow, Key::Right},
+	                                                              {ImGuiKey_UpArrow, Key::Up},
+	                                                              {ImGuiKey_DownArrow, Key::Down},
+	                                                              {ImGuiKey_PageUp, Key::PageUp},
+	                                                              {ImGuiKey_PageDown, Key::PageDown},
+	                                                              {ImGuiKey_Home, Key::Home},
+	                                                              {ImGuiKey_End, Key::End},
+	                                                              {ImGuiKey_Insert, Key::Insert},
+	                                                              {ImGuiKey_Delete, Key::Delete},
+	                                                              {ImGuiKey_Backspace, Key::Backspace},
+	                                                              {ImGuiKey_Space, Key::Space},
+	                                                              {ImGuiKey_Enter, Key::Enter},
+	                                                              {ImGuiKey_Escape, Key::Escape},
+	                                                              {ImGuiKey_A, Key::A},
+	                                                              {ImGuiKey_C, Key::C},
+	                                                              {ImGuiKey_V, Key::V},
+	                                                              {ImGuiKey_X, Key::X},
+	                                                              {ImGuiKey_Y, Key::Y},
+	                                                              {ImGuiKey_Z, Key::Z}});
+	for (const auto& [named, key] : keys)
+		io.KeyMap[named] = key;
 	io.ClipboardUserData = &window;
 	io.GetClipboardTextFn = [](void* owner) { return static_cast<Window*>(owner)->GetClipboardText().c_str(); };
 	io.SetClipboardTextFn = [](void* owner, const char* text) { static_cast<Window*>(owner)->SetClipboardText(text); };
 }
 
-void ImGuiInput::Publish() const {
+void ImGuiInput::Publish() const
+{
 	ImGuiIO& io = ImGui::GetIO();
 	const InputState::Buttons down = m_Held | m_PressedUnseen;
-	for (size_t key = 0; key < Key::Count; key++) io.KeysDown[key] = down[key];
-	for (size_t button = 0; button < std::size(io.MouseDown); button++) io.MouseDown[button] = down[InputState::FirstMouseButton + button];
+	for (size_t key = 0; key < Key::Count; key++)
+		io.KeysDown[key] = down[key];
+	for (size_t button = 0; button < std::size(io.MouseDown); button++)
+		io.MouseDown[button] = down[InputState::FirstMouseButton + button];
 	io.KeysDown[Key::Enter] |= down[Key::KPEnter];
 	io.KeyCtrl = down[Key::LeftControl] || down[Key::RightControl];
 	io.KeyShift = down[Key::LeftShift] || down[Key::RightShift];
@@ -49,39 +77,50 @@ void ImGuiInput::Publish() const {
 	io.KeySuper = down[Key::LeftSuper] || down[Key::RightSuper];
 }
 
-void ImGuiInput::PublishPosition() const {
+void ImGuiInput::PublishPosition() const
+{
 	// A press on the scene must not seem to ImGui to be where the mouse went afterwards.
-	if (((m_PressedUnseen & ~m_Taken) >> InputState::FirstMouseButton).any()) return;
+	if (((m_PressedUnseen & ~m_Taken) >> InputState::FirstMouseButton).any())
+		return;
 	const glm::vec2 position = m_Position.value_or(glm::vec2(-FLT_MAX));
 	ImGui::GetIO().MousePos = {position.x, position.y};
 }
 
-void ImGuiInput::OnFrameBegun() {
+void ImGuiInput::OnFrameBegun()
+{
 	m_PressedUnseen.reset();
 	PublishPosition();
 	Publish();
 }
 
 /// A drag belongs to whoever it started on.
-bool ImGuiInput::HasMouse() const {
-	if ((m_Held >> InputState::FirstMouseButton).any()) return (m_Taken >> InputState::FirstMouseButton).any();
+bool ImGuiInput::HasMouse() const
+{
+	if ((m_Held >> InputState::FirstMouseButton).any())
+		return (m_Taken >> InputState::FirstMouseButton).any();
 	return !Input::IsCursorLocked() && m_Position && IsOverUI({m_Position->x, m_Position->y});
 }
 
-Routing ImGuiInput::FeedKey(KeyCode key, bool down) {
-	if (key >= Key::Count) return Routing::ToLayers;
+Routing ImGuiInput::FeedKey(KeyCode key, bool down)
+{
+	if (key >= Key::Count)
+		return Routing::ToLayers;
 	m_PressedUnseen[key] = m_PressedUnseen[key] || (down && !m_Held[key]);
 	m_Held[key] = down;
 	const bool taken = down ? HasKeyboard() : m_Taken[key];
-	if (!down || !Input::IsKeyPressed(key)) m_Taken[key] = down && taken;
+	if (!down || !Input::IsKeyPressed(key))
+		m_Taken[key] = down && taken;
 	Publish();
-	if (!taken) return Routing::ToLayers;
+	if (!taken)
+		return Routing::ToLayers;
 	// Characters queue up, but an editing key must be seen in its place among them, down and then up.
 	return key >= Key::Escape || ImGui::GetIO().KeyCtrl ? Routing::TakenAndWait : Routing::Taken;
 }
 
-Routing ImGuiInput::FeedButton(MouseCode button, bool down) {
-	if (button >= Mouse::Count) return Routing::ToLayers;
+Routing ImGuiInput::FeedButton(MouseCode button, bool down)
+{
+	if (button >= Mouse::Count)
+		return Routing::ToLayers;
 	const size_t index = InputState::FirstMouseButton + button;
 	const bool taken = down ? HasMouse() : m_Taken[index];
 	m_Taken[index] = down && taken;
@@ -91,27 +130,39 @@ Routing ImGuiInput::FeedButton(MouseCode button, bool down) {
 	return taken ? Routing::TakenAndWait : Routing::ToLayers;
 }
 
-Routing ImGuiInput::Feed(const Event& event) {
+Routing ImGuiInput::Feed(const Event& event)
+{
 	ImGuiIO& io = ImGui::GetIO();
-	if (const auto* press = event.As<KeyPressedEvent>()) return FeedKey(press->GetKeyCode(), true);
-	if (const auto* release = event.As<KeyReleasedEvent>()) return FeedKey(release->GetKeyCode(), false);
-	if (const auto* press = event.As<MouseButtonPressedEvent>()) return FeedButton(press->GetMouseButton(), true);
-	if (const auto* release = event.As<MouseButtonReleasedEvent>()) return FeedButton(release->GetMouseButton(), false);
+	if (const auto* press = event.As<KeyPressedEvent>())
+		return FeedKey(press->GetKeyCode(), true);
+	if (const auto* release = event.As<KeyReleasedEvent>())
+		return FeedKey(release->GetKeyCode(), false);
+	if (const auto* press = event.As<MouseButtonPressedEvent>())
+		return FeedButton(press->GetMouseButton(), true);
+	if (const auto* release = event.As<MouseButtonReleasedEvent>())
+		return FeedButton(release->GetMouseButton(), false);
 
 	bool taken = false;
-	if (const auto* typed = event.As<KeyTypedEvent>()) {
+	if (const auto* typed = event.As<KeyTypedEvent>())
+	{
 		io.AddInputCharacter(typed->GetCodePoint());
 		taken = HasKeyboard();
-	} else if (const auto* move = event.As<MouseMovedEvent>()) {
+	}
+	else if (const auto* move = event.As<MouseMovedEvent>())
+	{
 		const glm::vec2 position = move->GetPosition() / m_Window.GetContentScale();
 		m_Position = Input::IsCursorLocked() ? std::nullopt : std::optional(position);
 		PublishPosition();
 		taken = HasMouse();
-	} else if (const auto* scroll = event.As<MouseScrolledEvent>()) {
+	}
+	else if (const auto* scroll = event.As<MouseScrolledEvent>())
+	{
 		io.MouseWheelH += scroll->GetXOffset();
 		io.MouseWheel += scroll->GetYOffset();
 		taken = HasMouse();
-	} else if (event.As<WindowLostFocusEvent>()) {
+	}
+	else if (event.As<WindowLostFocusEvent>())
+	{
 		m_Held.reset();
 		m_Taken.reset();
 		Publish();
@@ -119,14 +170,19 @@ Routing ImGuiInput::Feed(const Event& event) {
 	return taken ? Routing::Taken : Routing::ToLayers;
 }
 
-std::optional<std::pair<glm::vec2, glm::vec2>> LocateWidget(std::string_view path, const std::function<void()>& runFrame) {
+std::optional<std::pair<glm::vec2, glm::vec2>> LocateWidget(std::string_view path,
+                                                            const std::function<void()>& runFrame)
+{
 	size_t slash = path.find('/');
 	ImGuiWindow* window = ImGui::FindWindowByName(std::string(path.substr(0, slash)).c_str());
 	ImGuiContext& context = *ImGui::GetCurrentContext();
-	if (slash == 0 && !context.OpenPopupStack.empty()) window = context.OpenPopupStack.back().Window;
-	if (!window) return std::nullopt;
+	if (slash == 0 && !context.OpenPopupStack.empty())
+		window = context.OpenPopupStack.back().Window;
+	if (!window)
+		return std::nullopt;
 	ImGuiID id = window->ID;
-	while (slash != std::string_view::npos) {
+	while (slash != std::string_view::npos)
+	{
 		path.remove_prefix(slash + 1);
 		slash = path.find('/');
 		id = ImHashStr(std::string(path.substr(0, slash)).c_str(), 0, id);
@@ -138,7 +194,8 @@ std::optional<std::pair<glm::vec2, glm::vec2>> LocateWidget(std::string_view pat
 	runFrame();
 	const bool found = context.NavId == id && context.NavIdIsAlive;
 	const ImRect area = ImGui::WindowRectRelToAbs(window, window->NavRectRel[context.NavLayer]);
-	return found ? std::optional(std::pair(glm::vec2(area.Min.x, area.Min.y), glm::vec2(area.Max.x, area.Max.y))) : std::nullopt;
+	return found ? std::optional(std::pair(glm::vec2(area.Min.x, area.Min.y), glm::vec2(area.Max.x, area.Max.y)))
+	             : std::nullopt;
 }
 
 }

@@ -8,7 +8,8 @@ namespace Engine {
 
 /// Feeds events to ImGui and decides which of them it takes. All that depends on how a version of ImGui reads input
 /// is here.
-class ImGuiInput {
+class ImGuiInput
+{
 public:
 	explicit ImGuiInput(Window& window);
 
@@ -32,6 +33,7 @@ private:
 
 /// Where ImGui draws a widget, in its own units. `runFrame` is called once to find out.
 /// The path is the window's name, each pushed ID and the widget's label, joined by '/'.
-std::optional<std::pair<glm::vec2, glm::vec2>> LocateWidget(std::string_view path, const std::function<void()>& runFrame);
+std::optional<std::pair<glm::vec2, glm::vec2>> LocateWidget(std::string_view path,
+                                                            const std::function<void()>& runFrame);
 
 }

@@ -9,8 +9,10 @@
 
 namespace Engine {
 
-static CursorShape GetWantedCursor() {
-	switch (ImGui::GetMouseCursor()) {
+static CursorShape GetWantedCursor()
+{
+	switch (ImGui::GetMouseCursor())
+	{
 	case ImGuiMouseCursor_TextInput: return CursorShape::Text;
 	case ImGuiMouseCursor_Hand: return CursorShape::Hand;
 	case ImGuiMouseCursor_ResizeEW: return CursorShape::ResizeHorizontal;
@@ -19,7 +21,10 @@ static CursorShape GetWantedCursor() {
 	}
 }
 
-ImGuiLayer::ImGuiLayer(Window& window) : m_Window(window), m_Context(ImGui::CreateContext()), m_Input(CreateScope<ImGuiInput>(window)), m_Renderer(CreateScope<ImGuiRenderer>()) {
+ImGuiLayer::ImGuiLayer(Window& window)
+    : m_Window(window), m_Context(ImGui::CreateContext()), m_Input(CreateScope<ImGuiInput>(window)),
+      m_Renderer(CreateScope<ImGuiRenderer>())
+{
 	ImGuiIO& io = ImGui::GetIO();
 	io.IniFilename = nullptr; // No file appears in the user's folder, and each run starts alike.
 	io.ConfigDragClickToInputText = true;
@@ -30,21 +35,28 @@ ImGuiLayer::ImGuiLayer(Window& window) : m_Window(window), m_Context(ImGui::Crea
 	UI::AddDefaultFont(m_FontScale);
 }
 
-ImGuiLayer::~ImGuiLayer() { ImGui::DestroyContext(m_Context); }
+ImGuiLayer::~ImGuiLayer()
+{
+	ImGui::DestroyContext(m_Context);
+}
 
-ImGuiLayer::Routing ImGuiLayer::Route(const Event& event) {
+ImGuiLayer::Routing ImGuiLayer::Route(const Event& event)
+{
 	const Routing routing = m_Input->Feed(event);
 	const bool typing = event.IsInCategory(EventCategoryKeyboard) && ImGui::GetIO().WantTextInput;
 	return m_BlockEvents || typing ? routing : Routing::ToLayers;
 }
 
-void ImGuiLayer::BeginFrame(float seconds) {
+void ImGuiLayer::BeginFrame(float seconds)
+{
 	ENGINE_PROFILE_SCOPE("Begin UI");
 	ImGuiIO& io = ImGui::GetIO();
 	const float scale = m_Window.GetContentScale();
 	// The UI keeps its own units, and only its glyphs are made at the screen's density.
-	if (scale != m_FontScale) {
-		for (ImFontConfig& font : io.Fonts->ConfigData) font.SizePixels *= scale / m_FontScale;
+	if (scale != m_FontScale)
+	{
+		for (ImFontConfig& font : io.Fonts->ConfigData)
+			font.SizePixels *= scale / m_FontScale;
 		io.Fonts->ClearTexData();
 		m_FontScale = scale;
 	}
@@ -57,7 +69,8 @@ void ImGuiLayer::BeginFrame(float seconds) {
 	m_Input->OnFrameBegun();
 }
 
-void ImGuiLayer::EndFrame() {
+void ImGuiLayer::EndFrame()
+{
 	ENGINE_PROFILE_SCOPE("Draw UI");
 	ImGui::Render();
 	m_Window.SetCursorShape(GetWantedCursor());

@@ -10,10 +10,12 @@ class ImGuiInput;
 class ImGuiRenderer;
 
 /// Dear ImGui, fed from the engine's events and drawn with its renderer, so it needs nothing from a backend.
-class ImGuiLayer : Pinned {
+class ImGuiLayer : Pinned
+{
 public:
 	/// What became of an event.
-	enum class Routing : uint8_t {
+	enum class Routing : uint8_t
+	{
 		ToLayers,
 		Taken,
 		/// ImGui must run a frame before it can tell who the following events belong to.

@@ -9,7 +9,8 @@
 namespace Engine {
 
 /// Draws ImGui's lists through the public renderer.
-class ImGuiRenderer {
+class ImGuiRenderer
+{
 public:
 	void UploadFontsIfChanged();
 	void Draw(const ImDrawData& data);

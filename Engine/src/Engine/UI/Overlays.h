@@ -8,10 +8,12 @@ namespace Engine::UI {
 void ShowAssetErrors();
 
 /// A plot of frame times, with the renderer's counts and why its batches broke.
-class StatsOverlay {
+class StatsOverlay
+{
 public:
 	void AddFrame(float milliseconds);
 	void Show() const;
+
 	/// Over the last half second or so.
 	float GetAverageMilliseconds() const { return m_Average; }
 

@@ -6,10 +6,11 @@ extern "C" const unsigned g_EngineFontSize;
 
 namespace Engine::UI {
 
-void ApplyTheme() {
+void ApplyTheme()
+{
 	ImGuiStyle& style = ImGui::GetStyle();
 	style.WindowPadding = {12.0f, 10.0f};
-	style.FramePadding = {7.0f, 4.0f};
+	style.FramePadding = {7.0f, 3.0f};
 	style.ItemSpacing = {8.0f, 5.0f};
 	style.ItemInnerSpacing = {4.0f, 4.0f};
 	style.IndentSpacing = 14.0f;
@@ -18,29 +19,40 @@ void ApplyTheme() {
 	style.FrameRounding = style.GrabRounding = style.TabRounding = 4.0f;
 	style.ScrollbarSize = style.GrabMinSize = 10.0f;
 
-	const auto paint = [&](ImU32 color, std::initializer_list<ImGuiCol> parts) { for (const ImGuiCol part : parts) style.Colors[part] = ImGui::ColorConvertU32ToFloat4(color); };
+	const auto paint = [&](ImU32 color, std::initializer_list<ImGuiCol> parts) {
+		for (const ImGuiCol part : parts)
+			style.Colors[part] = ImGui::ColorConvertU32ToFloat4(color);
+	};
 	paint(IM_COL32(226, 230, 238, 255), {ImGuiCol_Text});
 	paint(IM_COL32(143, 152, 170, 255), {ImGuiCol_TextDisabled});
 	paint(IM_COL32(24, 27, 35, 246), {ImGuiCol_WindowBg});
-	paint(IM_COL32(30, 34, 44, 255), {ImGuiCol_PopupBg, ImGuiCol_MenuBarBg, ImGuiCol_TitleBg, ImGuiCol_TitleBgCollapsed});
+	paint(IM_COL32(30, 34, 44, 255),
+	      {ImGuiCol_PopupBg, ImGuiCol_MenuBarBg, ImGuiCol_TitleBg, ImGuiCol_TitleBgCollapsed});
 	paint(IM_COL32(0, 0, 0, 0), {ImGuiCol_ScrollbarBg, ImGuiCol_ResizeGrip});
 	paint(IM_COL32(38, 43, 56, 255), {ImGuiCol_FrameBg, ImGuiCol_TitleBgActive, ImGuiCol_Tab, ImGuiCol_TableHeaderBg});
-	paint(IM_COL32(48, 55, 72, 255), {ImGuiCol_Button, ImGuiCol_Header, ImGuiCol_FrameBgHovered, ImGuiCol_Border, ImGuiCol_Separator});
-	paint(IM_COL32(62, 72, 95, 255), {ImGuiCol_ButtonHovered, ImGuiCol_HeaderHovered, ImGuiCol_FrameBgActive, ImGuiCol_TabHovered, ImGuiCol_ScrollbarGrab});
-	paint(IM_COL32(52, 96, 172, 255), {ImGuiCol_ButtonActive, ImGuiCol_HeaderActive, ImGuiCol_TabActive, ImGuiCol_TextSelectedBg, ImGuiCol_SliderGrab, ImGuiCol_ResizeGripHovered});
-	paint(AccentColor, {ImGuiCol_CheckMark, ImGuiCol_SliderGrabActive, ImGuiCol_PlotLines, ImGuiCol_PlotHistogram, ImGuiCol_DragDropTarget, ImGuiCol_NavHighlight, ImGuiCol_ResizeGripActive});
+	paint(IM_COL32(48, 55, 72, 255),
+	      {ImGuiCol_Button, ImGuiCol_Header, ImGuiCol_FrameBgHovered, ImGuiCol_Border, ImGuiCol_Separator});
+	paint(IM_COL32(62, 72, 95, 255), {ImGuiCol_ButtonHovered, ImGuiCol_HeaderHovered, ImGuiCol_FrameBgActive,
+	                                  ImGuiCol_TabHovered, ImGuiCol_ScrollbarGrab});
+	paint(IM_COL32(52, 96, 172, 255), {ImGuiCol_ButtonActive, ImGuiCol_HeaderActive, ImGuiCol_TabActive,
+	                                   ImGuiCol_TextSelectedBg, ImGuiCol_SliderGrab, ImGuiCol_ResizeGripHovered});
+	paint(AccentColor, {ImGuiCol_CheckMark, ImGuiCol_SliderGrabActive, ImGuiCol_PlotLines, ImGuiCol_PlotHistogram,
+	                    ImGuiCol_DragDropTarget, ImGuiCol_NavHighlight, ImGuiCol_ResizeGripActive});
 	paint(IM_COL32(0, 0, 0, 140), {ImGuiCol_ModalWindowDimBg});
 }
 
-void AddDefaultFont(float scale) {
+void AddDefaultFont(float scale)
+{
 	// Latin, Greek, Cyrillic, punctuation and arrows.
-	static constexpr auto ranges = std::to_array<ImWchar>({0x20, 0x17F, 0x391, 0x3C9, 0x400, 0x45F, 0x2013, 0x2026, 0x20AC, 0x20AC, 0x2190, 0x2193, 0});
+	static constexpr auto ranges = std::to_array<ImWchar>(
+	    {0x20, 0x17F, 0x391, 0x3C9, 0x400, 0x45F, 0x2013, 0x2026, 0x20AC, 0x20AC, 0x2190, 0x2193, 0});
 	ImFontConfig config;
 	config.FontDataOwnedByAtlas = false;
 	config.OversampleH = 2;
 	config.RasterizerMultiply = 1.15f;
 	// ImGui only reads the data, though it takes a pointer that could write.
-	ImGui::GetIO().Fonts->AddFontFromMemoryTTF(const_cast<unsigned char*>(&g_EngineFont[0]), int(g_EngineFontSize), 16.0f * scale, &config, ranges.data());
+	ImGui::GetIO().Fonts->AddFontFromMemoryTTF(const_cast<unsigned char*>(&g_EngineFont[0]), int(g_EngineFontSize),
+	                                           16.0f * scale, &config, ranges.data());
 }
 
 }

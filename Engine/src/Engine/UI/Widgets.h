@@ -19,7 +19,8 @@ void Value(std::string_view label, std::string_view text);
 void Hint(std::string_view text);
 
 /// Three fields to drag, or to click and type in. Clicking an axis's colour resets it.
-bool EditVector(std::string_view label, glm::vec3& value, float speed = 0.01f, const glm::vec3& resetTo = glm::vec3(0.0f), const char* format = "%.2f");
+bool EditVector(std::string_view label, glm::vec3& value, float speed = 0.01f,
+                const glm::vec3& resetTo = glm::vec3(0.0f), const char* format = "%.2f");
 /// Shows radians as degrees.
 bool EditAngles(std::string_view label, glm::vec3& radians);
 /// Position, rotation and scale under a heading, which is left out if the label is empty.

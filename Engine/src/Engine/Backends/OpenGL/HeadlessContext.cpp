@@ -8,26 +8,35 @@
 
 namespace Engine::OpenGL {
 
-HeadlessContext::HeadlessContext(bool debug) {
+HeadlessContext::HeadlessContext(bool debug)
+{
 	if (!gladLoaderLoadEGL(EGL_NO_DISPLAY) || !eglGetPlatformDisplayEXT)
 		throw Error("no EGL driver was found, which drawing without a window needs");
 
 	// Mesa's surfaceless platform picks its best device. Other vendors' drivers are reached by listing devices.
-	if (TryDisplay(eglGetPlatformDisplayEXT(EGL_PLATFORM_SURFACELESS_MESA, nullptr, nullptr), debug)) return;
+	if (TryDisplay(eglGetPlatformDisplayEXT(EGL_PLATFORM_SURFACELESS_MESA, nullptr, nullptr), debug))
+		return;
 	std::array<EGLDeviceEXT, 16> devices{};
 	EGLint count = 0;
-	if (eglQueryDevicesEXT) eglQueryDevicesEXT(EGLint(devices.size()), devices.data(), &count);
+	if (eglQueryDevicesEXT)
+		eglQueryDevicesEXT(EGLint(devices.size()), devices.data(), &count);
 	for (size_t i = 0; i < size_t(count); i++)
-		if (TryDisplay(eglGetPlatformDisplayEXT(EGL_PLATFORM_DEVICE_EXT, devices[i], nullptr), debug)) return;
+		if (TryDisplay(eglGetPlatformDisplayEXT(EGL_PLATFORM_DEVICE_EXT, devices[i], nullptr), debug))
+			return;
 	throw Error("no EGL driver offers OpenGL 4.5");
 }
 
-bool HeadlessContext::TryDisplay(void* display, bool debug) {
-	if (display == EGL_NO_DISPLAY || !eglInitialize(display, nullptr, nullptr)) return false;
-	const auto attributes = std::to_array<EGLint>({EGL_CONTEXT_MAJOR_VERSION, 4, EGL_CONTEXT_MINOR_VERSION, 5, EGL_CONTEXT_OPENGL_PROFILE_MASK,
-		EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT, EGL_CONTEXT_OPENGL_DEBUG, debug, EGL_NONE});
-	if (gladLoaderLoadEGL(display) && eglBindAPI(EGL_OPENGL_API)) m_Context = eglCreateContext(display, nullptr, EGL_NO_CONTEXT, attributes.data());
-	if (!m_Context || !eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, m_Context)) {
+bool HeadlessContext::TryDisplay(void* display, bool debug)
+{
+	if (display == EGL_NO_DISPLAY || !eglInitialize(display, nullptr, nullptr))
+		return false;
+	const auto attributes = std::to_array<EGLint>({EGL_CONTEXT_MAJOR_VERSION, 4, EGL_CONTEXT_MINOR_VERSION, 5,
+	                                               EGL_CONTEXT_OPENGL_PROFILE_MASK, EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT,
+	                                               EGL_CONTEXT_OPENGL_DEBUG, debug, EGL_NONE});
+	if (gladLoaderLoadEGL(display) && eglBindAPI(EGL_OPENGL_API))
+		m_Context = eglCreateContext(display, nullptr, EGL_NO_CONTEXT, attributes.data());
+	if (!m_Context || !eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, m_Context))
+	{
 		m_Context = nullptr;
 		eglTerminate(display);
 		return false;
@@ -36,12 +45,16 @@ bool HeadlessContext::TryDisplay(void* display, bool debug) {
 	return true;
 }
 
-HeadlessContext::~HeadlessContext() {
+HeadlessContext::~HeadlessContext()
+{
 	eglMakeCurrent(m_Display, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
 	eglDestroyContext(m_Display, m_Context);
 	// The display stays initialised. There is one for the process, and Mesa leaks memory each time it restarts.
 }
 
-NativeSurface::FunctionLoader HeadlessContext::GetLoader() { return eglGetProcAddress; }
+NativeSurface::FunctionLoader HeadlessContext::GetLoader()
+{
+	return eglGetProcAddress;
+}
 
 }

@@ -5,7 +5,8 @@
 namespace Engine::OpenGL {
 
 /// An OpenGL 4.5 context that needs no display server. It is current while it lives.
-class HeadlessContext : Pinned {
+class HeadlessContext : Pinned
+{
 public:
 	explicit HeadlessContext(bool debug);
 	~HeadlessContext();

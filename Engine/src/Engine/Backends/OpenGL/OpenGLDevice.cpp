@@ -10,27 +10,36 @@ namespace Engine::OpenGL {
 
 namespace {
 
-uint32_t GetLimit(GLenum name) {
+uint32_t GetLimit(GLenum name)
+{
 	GLint value = 0;
 	glGetIntegerv(name, &value);
 	return uint32_t(value);
 }
 
-void GLAD_API_PTR LogDebugMessage(GLenum, GLenum type, GLuint, GLenum severity, GLsizei, const GLchar* message, const void*) {
+void GLAD_API_PTR LogDebugMessage(GLenum, GLenum type, GLuint, GLenum severity, GLsizei, const GLchar* message,
+                                  const void*)
+{
 	// Drivers also use this channel to narrate their own work.
 	if (severity != GL_DEBUG_SEVERITY_NOTIFICATION && type != GL_DEBUG_TYPE_PERFORMANCE && type != GL_DEBUG_TYPE_OTHER)
 		ENGINE_ERROR("OpenGL validation: {}", message);
 }
 
-class OpenGLDevice final : public Gpu::Device {
+class OpenGLDevice final : public Gpu::Device
+{
 public:
-	explicit OpenGLDevice(const Gpu::DeviceDesc& desc) : m_Surface(desc.Surface) {
-		if (!m_Surface) m_Headless.emplace(desc.Validate);
+	explicit OpenGLDevice(const Gpu::DeviceDesc& desc) : m_Surface(desc.Surface)
+	{
+		if (!m_Surface)
+			m_Headless.emplace(desc.Validate);
 		const int version = gladLoadGL(m_Surface ? m_Surface->MakeOpenGLCurrent() : HeadlessContext::GetLoader());
-		if (!GLAD_GL_VERSION_4_5) throw Error("the driver has OpenGL {}.{}, and 4.5 is needed", GLAD_VERSION_MAJOR(version), GLAD_VERSION_MINOR(version));
+		if (!GLAD_GL_VERSION_4_5)
+			throw Error("the driver has OpenGL {}.{}, and 4.5 is needed", GLAD_VERSION_MAJOR(version),
+			            GLAD_VERSION_MINOR(version));
 		ReadInfo();
 
-		if (desc.Validate) {
+		if (desc.Validate)
+		{
 			glEnable(GL_DEBUG_OUTPUT);
 			glEnable(GL_DEBUG_OUTPUT_SYNCHRONOUS);
 			glDebugMessageCallback(LogDebugMessage, nullptr);
@@ -43,45 +52,71 @@ public:
 		glDisable(GL_DITHER);
 		glPixelStorei(GL_PACK_ALIGNMENT, 1);
 		glPixelStorei(GL_UNPACK_ALIGNMENT, 1);
-		for (Frame& frame : m_Frames) glCreateQueries(GL_TIME_ELAPSED, 1, &frame.Timer);
+		for (Frame& frame : m_Frames)
+			glCreateQueries(GL_TIME_ELAPSED, 1, &frame.Timer);
 	}
 
 	~OpenGLDevice() override { glFinish(); }
 
-	Gpu::Buffer CreateBuffer(size_t bytes, Gpu::BufferMemory memory) override { return m_Objects.CreateBuffer(bytes, memory); }
-	Gpu::TextureHandle CreateTexture(const Gpu::TextureDesc& desc) override { return m_Objects.CreateTexture(desc); }
-	Gpu::ProgramHandle CreateProgram(const Gpu::ProgramDesc& desc) override { return m_Objects.CreateProgram(desc); }
-	Gpu::PipelineHandle CreatePipeline(const Gpu::PipelineDesc& desc) override { return m_Objects.CreatePipeline(desc); }
-	void Destroy(Gpu::AnyHandle handle) override { std::visit([&](auto typed) { m_Objects.Destroy(typed); }, handle); }
+	Gpu::Buffer CreateBuffer(size_t bytes, Gpu::BufferMemory memory) override
+	{
+		return m_Objects.CreateBuffer(bytes, memory);
+	}
 
-	void Execute(const Gpu::CommandList& list) override {
+	Gpu::TextureHandle CreateTexture(const Gpu::TextureDesc& desc) override { return m_Objects.CreateTexture(desc); }
+
+	Gpu::ProgramHandle CreateProgram(const Gpu::ProgramDesc& desc) override { return m_Objects.CreateProgram(desc); }
+
+	Gpu::PipelineHandle CreatePipeline(const Gpu::PipelineDesc& desc) override
+	{
+		return m_Objects.CreatePipeline(desc);
+	}
+
+	void Destroy(Gpu::AnyHandle handle) override
+	{
+		std::visit([&](auto typed) { m_Objects.Destroy(typed); }, handle);
+	}
+
+	void Execute(const Gpu::CommandList& list) override
+	{
 		Frame& frame = m_Frames[m_FrameIndex];
-		if (list.MeasureTime && !std::exchange(frame.Timed, true)) glBeginQuery(GL_TIME_ELAPSED, frame.Timer);
+		if (list.MeasureTime && !std::exchange(frame.Timed, true))
+			glBeginQuery(GL_TIME_ELAPSED, frame.Timer);
 		ExecuteCommands(m_Objects, list);
 	}
 
-	void ReadPixels(Gpu::TextureHandle handle, uint32_t face, Rect area, std::span<std::byte> pixels) override {
+	void ReadPixels(Gpu::TextureHandle handle, uint32_t face, Rect area, std::span<std::byte> pixels) override
+	{
 		const Texture& texture = m_Objects.Textures[handle];
 		const PixelFormat format = ToGL(texture.Desc.Format);
-		glGetTextureSubImage(texture.Name, 0, area.X, area.Y, GLint(face), GLsizei(area.Width), GLsizei(area.Height), 1, format.Layout, format.Type, GLsizei(pixels.size()), pixels.data());
+		glGetTextureSubImage(texture.Name, 0, area.X, area.Y, GLint(face), GLsizei(area.Width), GLsizei(area.Height), 1,
+		                     format.Layout, format.Type, GLsizei(pixels.size()), pixels.data());
 	}
 
-	void Present(Gpu::TextureHandle picture, bool vsync) override {
+	void Present(Gpu::TextureHandle picture, bool vsync) override
+	{
 		Frame& ending = m_Frames[m_FrameIndex];
-		if (m_Surface && picture) CopyToWindow(picture);
-		if (ending.Timed) glEndQuery(GL_TIME_ELAPSED);
-		if (m_Surface && picture) m_Surface->SwapOpenGLBuffers(vsync);
+		if (m_Surface && picture)
+			CopyToWindow(picture);
+		if (ending.Timed)
+			glEndQuery(GL_TIME_ELAPSED);
+		if (m_Surface && picture)
+			m_Surface->SwapOpenGLBuffers(vsync);
 		ending.Fence = glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0);
 		glFlush();
 
 		m_FrameIndex = (m_FrameIndex + 1) % Gpu::FramesInFlight;
 		Frame& next = m_Frames[m_FrameIndex];
-		if (next.Fence) {
+		if (next.Fence)
+		{
 			constexpr GLuint64 second = 1'000'000'000;
-			while (glClientWaitSync(next.Fence, 0, second) == GL_TIMEOUT_EXPIRED) {}
+			while (glClientWaitSync(next.Fence, 0, second) == GL_TIMEOUT_EXPIRED)
+			{
+			}
 			glDeleteSync(std::exchange(next.Fence, nullptr));
 		}
-		if (std::exchange(next.Timed, false)) {
+		if (std::exchange(next.Timed, false))
+		{
 			GLuint64 nanoseconds = 0;
 			glGetQueryObjectui64v(next.Timer, GL_QUERY_RESULT, &nanoseconds);
 			m_Info.GpuMilliseconds = float(nanoseconds) * 1e-6f;
@@ -91,26 +126,32 @@ public:
 	void WaitIdle() override { glFinish(); }
 
 private:
-	struct Frame {
+	struct Frame
+	{
 		GLsync Fence = nullptr;
 		GLuint Timer = 0;
 		bool Timed = false;
 	};
 
-	void ReadInfo() {
+	void ReadInfo()
+	{
 		m_Info.Api = Backend::OpenGL;
 		m_Info.Name = reinterpret_cast<const char*>(glGetString(GL_RENDERER));
-		for (const char* software : {"llvmpipe", "softpipe", "SwiftShader", "Basic Render"}) m_Info.Software |= m_Info.Name.find(software) != std::string::npos;
+		for (const char* software : {"llvmpipe", "softpipe", "SwiftShader", "Basic Render"})
+			m_Info.Software |= m_Info.Name.find(software) != std::string::npos;
 		m_Info.WantsGlsl = true;
 		m_Info.MaxTextureSize = GetLimit(GL_MAX_TEXTURE_SIZE);
 		m_Info.TextureSlots = GetLimit(GL_MAX_TEXTURE_IMAGE_UNITS);
 		// OpenGL rounds a request up to a count that it has.
-		const uint32_t samples = std::min({GetLimit(GL_MAX_COLOR_TEXTURE_SAMPLES), GetLimit(GL_MAX_DEPTH_TEXTURE_SAMPLES), GetLimit(GL_MAX_INTEGER_SAMPLES)});
+		const uint32_t samples = std::min({GetLimit(GL_MAX_COLOR_TEXTURE_SAMPLES),
+		                                   GetLimit(GL_MAX_DEPTH_TEXTURE_SAMPLES), GetLimit(GL_MAX_INTEGER_SAMPLES)});
 		m_Info.SampleCounts = std::bit_floor(std::max(samples, 1u)) * 2 - 1;
-		if (GetLimit(GL_MAX_VERTEX_SHADER_STORAGE_BLOCKS) == 0) throw Error("{} cannot read storage buffers in vertex shaders", m_Info.Name);
+		if (GetLimit(GL_MAX_VERTEX_SHADER_STORAGE_BLOCKS) == 0)
+			throw Error("{} cannot read storage buffers in vertex shaders", m_Info.Name);
 	}
 
-	void CopyToWindow(Gpu::TextureHandle picture) {
+	void CopyToWindow(Gpu::TextureHandle picture)
+	{
 		const Gpu::TextureDesc& desc = m_Objects.Textures[picture].Desc;
 		const auto width = GLint(desc.Width), height = GLint(desc.Height);
 		glDisable(GL_SCISSOR_TEST);
@@ -130,6 +171,9 @@ private:
 
 }
 
-Scope<Gpu::Device> CreateDevice(const Gpu::DeviceDesc& desc) { return CreateScope<OpenGLDevice>(desc); }
+Scope<Gpu::Device> CreateDevice(const Gpu::DeviceDesc& desc)
+{
+	return CreateScope<OpenGLDevice>(desc);
+}
 
 }

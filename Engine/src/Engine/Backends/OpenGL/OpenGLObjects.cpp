@@ -4,32 +4,43 @@
 
 namespace Engine::OpenGL {
 
-static void CheckMemory(const char* what) {
-	for (GLenum error = glGetError(); error != GL_NO_ERROR; error = glGetError()) {
-		if (error == GL_OUT_OF_MEMORY) throw Error("The GPU has no memory left for a {}. Use fewer or smaller textures and meshes.", what);
-		if (error == GL_CONTEXT_LOST) throw Error("The GPU was reset. Start the app again.");
+static void CheckMemory(const char* what)
+{
+	for (GLenum error = glGetError(); error != GL_NO_ERROR; error = glGetError())
+	{
+		if (error == GL_OUT_OF_MEMORY)
+			throw Error("The GPU has no memory left for a {}. Use fewer or smaller textures and meshes.", what);
+		if (error == GL_CONTEXT_LOST)
+			throw Error("The GPU was reset. Start the app again.");
 	}
 }
 
-Gpu::Buffer Objects::CreateBuffer(size_t bytes, Gpu::BufferMemory memory) {
-	const GLbitfield access = memory == Gpu::BufferMemory::Mapped ? GL_MAP_WRITE_BIT | GL_MAP_PERSISTENT_BIT | GL_MAP_COHERENT_BIT : 0;
+Gpu::Buffer Objects::CreateBuffer(size_t bytes, Gpu::BufferMemory memory)
+{
+	const GLbitfield access =
+	    memory == Gpu::BufferMemory::Mapped ? GL_MAP_WRITE_BIT | GL_MAP_PERSISTENT_BIT | GL_MAP_COHERENT_BIT : 0;
 	GLuint name = 0;
 	glCreateBuffers(1, &name);
 	glNamedBufferStorage(name, GLsizeiptr(bytes), nullptr, access);
 	CheckMemory("buffer");
 	void* mapped = access ? glMapNamedBufferRange(name, 0, GLsizeiptr(bytes), access) : nullptr;
-	if (access && !mapped) throw Error("The driver cannot map a buffer of {} bytes. Draw or upload less in one frame.", bytes);
+	if (access && !mapped)
+		throw Error("The driver cannot map a buffer of {} bytes. Draw or upload less in one frame.", bytes);
 	return {Buffers.Add(name), static_cast<std::byte*>(mapped)};
 }
 
-Gpu::TextureHandle Objects::CreateTexture(const Gpu::TextureDesc& desc) {
+Gpu::TextureHandle Objects::CreateTexture(const Gpu::TextureDesc& desc)
+{
 	const GLenum format = ToGL(desc.Format).Internal;
 	const auto width = GLsizei(desc.Width), height = GLsizei(desc.Height);
 	GLuint name = 0;
-	if (desc.Samples > 1) {
+	if (desc.Samples > 1)
+	{
 		glCreateTextures(GL_TEXTURE_2D_MULTISAMPLE, 1, &name);
 		glTextureStorage2DMultisample(name, GLsizei(desc.Samples), format, width, height, GL_TRUE);
-	} else {
+	}
+	else
+	{
 		glCreateTextures(desc.Cube ? GL_TEXTURE_CUBE_MAP : GL_TEXTURE_2D, 1, &name);
 		glTextureStorage2D(name, GLsizei(desc.MipLevels), format, width, height);
 	}
@@ -37,11 +48,13 @@ Gpu::TextureHandle Objects::CreateTexture(const Gpu::TextureDesc& desc) {
 	return Textures.Add({name, desc});
 }
 
-Gpu::ProgramHandle Objects::CreateProgram(const Gpu::ProgramDesc& desc) {
+Gpu::ProgramHandle Objects::CreateProgram(const Gpu::ProgramDesc& desc)
+{
 	const GLuint program = glCreateProgram();
 	const std::array shaders = {glCreateShader(GL_VERTEX_SHADER), glCreateShader(GL_FRAGMENT_SHADER)};
 	const std::array sources = {desc.Vertex.Glsl.c_str(), desc.Fragment.Glsl.c_str()};
-	for (size_t i = 0; i < shaders.size(); i++) {
+	for (size_t i = 0; i < shaders.size(); i++)
+	{
 		glShaderSource(shaders[i], 1, &sources[i], nullptr);
 		glCompileShader(shaders[i]);
 		glAttachShader(program, shaders[i]);
@@ -51,7 +64,8 @@ Gpu::ProgramHandle Objects::CreateProgram(const Gpu::ProgramDesc& desc) {
 
 	GLint linked = GL_FALSE;
 	glGetProgramiv(program, GL_LINK_STATUS, &linked);
-	if (!linked) {
+	if (!linked)
+	{
 		std::array<std::array<char, 1024>, 3> logs{};
 		glGetShaderInfoLog(shaders[0], GLsizei(logs[0].size()), nullptr, logs[0].data());
 		glGetShaderInfoLog(shaders[1], GLsizei(logs[1].size()), nullptr, logs[1].data());
@@ -62,15 +76,20 @@ Gpu::ProgramHandle Objects::CreateProgram(const Gpu::ProgramDesc& desc) {
 	return Programs.Add({program, glGetUniformLocation(program, Gpu::DrawConstantsName)});
 }
 
-Gpu::PipelineHandle Objects::CreatePipeline(const Gpu::PipelineDesc& desc) {
+Gpu::PipelineHandle Objects::CreatePipeline(const Gpu::PipelineDesc& desc)
+{
 	GLuint array = 0;
 	glCreateVertexArrays(1, &array);
-	for (const Gpu::VertexAttribute& attribute : desc.Vertices.Attributes) {
+	for (const Gpu::VertexAttribute& attribute : desc.Vertices.Attributes)
+	{
 		glEnableVertexArrayAttrib(array, attribute.Location);
 		glVertexArrayAttribBinding(array, attribute.Location, attribute.Stream);
 		if (attribute.Type <= Gpu::ComponentType::Float16 || attribute.Normalized)
-			glVertexArrayAttribFormat(array, attribute.Location, attribute.Components, ToGL(attribute.Type), attribute.Normalized, attribute.Offset);
-		else glVertexArrayAttribIFormat(array, attribute.Location, attribute.Components, ToGL(attribute.Type), attribute.Offset);
+			glVertexArrayAttribFormat(array, attribute.Location, attribute.Components, ToGL(attribute.Type),
+			                          attribute.Normalized, attribute.Offset);
+		else
+			glVertexArrayAttribIFormat(array, attribute.Location, attribute.Components, ToGL(attribute.Type),
+			                           attribute.Offset);
 	}
 	for (GLuint stream = 0; stream < desc.Vertices.Streams.size(); stream++)
 		glVertexArrayBindingDivisor(array, stream, desc.Vertices.Streams[stream].PerInstance ? 1 : 0);
@@ -78,54 +97,75 @@ Gpu::PipelineHandle Objects::CreatePipeline(const Gpu::PipelineDesc& desc) {
 }
 
 // OpenGL itself keeps a deleted object for as long as queued work needs it.
-void Objects::Destroy(Gpu::BufferHandle handle) {
+void Objects::Destroy(Gpu::BufferHandle handle)
+{
 	const GLuint name = Buffers.Remove(handle);
 	glDeleteBuffers(1, &name);
 }
 
-void Objects::Destroy(Gpu::TextureHandle handle) {
+void Objects::Destroy(Gpu::TextureHandle handle)
+{
 	const Texture texture = Textures.Remove(handle);
 	std::erase_if(m_Framebuffers, [&](const auto& entry) {
 		const bool attached = std::count(entry.first.begin(), entry.first.end(), handle) > 0;
-		if (attached) glDeleteFramebuffers(1, &entry.second);
+		if (attached)
+			glDeleteFramebuffers(1, &entry.second);
 		return attached;
 	});
 	glDeleteTextures(1, &texture.Name);
 }
 
-void Objects::Destroy(Gpu::ProgramHandle handle) { glDeleteProgram(Programs.Remove(handle).Name); }
+void Objects::Destroy(Gpu::ProgramHandle handle)
+{
+	glDeleteProgram(Programs.Remove(handle).Name);
+}
 
-void Objects::Destroy(Gpu::PipelineHandle handle) {
+void Objects::Destroy(Gpu::PipelineHandle handle)
+{
 	const GLuint array = Pipelines.Remove(handle).VertexArray;
 	glDeleteVertexArrays(1, &array);
 }
 
-GLuint Objects::GetFramebuffer(const AttachmentList& attachments) {
+GLuint Objects::GetFramebuffer(const AttachmentList& attachments)
+{
 	GLuint& framebuffer = m_Framebuffers[attachments];
-	if (framebuffer) return framebuffer;
+	if (framebuffer)
+		return framebuffer;
 
 	glCreateFramebuffers(1, &framebuffer);
 	std::vector<GLenum> colors;
-	for (const Gpu::TextureHandle handle : attachments) {
-		if (!handle) break;
+	for (const Gpu::TextureHandle handle : attachments)
+	{
+		if (!handle)
+			break;
 		const Texture& texture = Textures[handle];
-		const GLenum point = texture.Desc.Format == ImageFormat::Depth ? GL_DEPTH_ATTACHMENT : colors.emplace_back(GL_COLOR_ATTACHMENT0 + GLenum(colors.size()));
+		const GLenum point = texture.Desc.Format == ImageFormat::Depth
+		                         ? GL_DEPTH_ATTACHMENT
+		                         : colors.emplace_back(GL_COLOR_ATTACHMENT0 + GLenum(colors.size()));
 		glNamedFramebufferTexture(framebuffer, point, texture.Name, 0);
 	}
 	glNamedFramebufferDrawBuffers(framebuffer, GLsizei(colors.size()), colors.data());
-	if (const GLenum status = glCheckNamedFramebufferStatus(framebuffer, GL_FRAMEBUFFER); status != GL_FRAMEBUFFER_COMPLETE)
-		throw Error("This GPU cannot draw to that mix of attachments (OpenGL status {:#x}). Try other formats or fewer samples.", status);
+	if (const GLenum status = glCheckNamedFramebufferStatus(framebuffer, GL_FRAMEBUFFER);
+	    status != GL_FRAMEBUFFER_COMPLETE)
+		throw Error("This GPU cannot draw to that mix of attachments (OpenGL status {:#x}). Try other formats or fewer "
+		            "samples.",
+		            status);
 	return framebuffer;
 }
 
-GLuint Objects::GetSampler(const Gpu::SamplerDesc& desc) {
+GLuint Objects::GetSampler(const Gpu::SamplerDesc& desc)
+{
 	GLuint& sampler = m_Samplers[desc];
-	if (sampler) return sampler;
+	if (sampler)
+		return sampler;
 
 	glCreateSamplers(1, &sampler);
-	glSamplerParameteri(sampler, GL_TEXTURE_MIN_FILTER, desc.MinFilter == TextureFilter::Linear ? GL_LINEAR_MIPMAP_LINEAR : GL_NEAREST_MIPMAP_NEAREST);
-	glSamplerParameteri(sampler, GL_TEXTURE_MAG_FILTER, desc.MagFilter == TextureFilter::Linear ? GL_LINEAR : GL_NEAREST);
-	for (const GLenum axis : {GL_TEXTURE_WRAP_S, GL_TEXTURE_WRAP_T, GL_TEXTURE_WRAP_R}) glSamplerParameteri(sampler, axis, ToGL(desc.Wrap));
+	glSamplerParameteri(sampler, GL_TEXTURE_MIN_FILTER,
+	                    desc.MinFilter == TextureFilter::Linear ? GL_LINEAR_MIPMAP_LINEAR : GL_NEAREST_MIPMAP_NEAREST);
+	glSamplerParameteri(sampler, GL_TEXTURE_MAG_FILTER,
+	                    desc.MagFilter == TextureFilter::Linear ? GL_LINEAR : GL_NEAREST);
+	for (const GLenum axis : {GL_TEXTURE_WRAP_S, GL_TEXTURE_WRAP_T, GL_TEXTURE_WRAP_R})
+		glSamplerParameteri(sampler, axis, ToGL(desc.Wrap));
 	constexpr std::array white = {1.0f, 1.0f, 1.0f, 1.0f};
 	glSamplerParameterfv(sampler, GL_TEXTURE_BORDER_COLOR, white.data());
 	glSamplerParameteri(sampler, GL_TEXTURE_COMPARE_MODE, desc.Compare ? GL_COMPARE_REF_TO_TEXTURE : GL_NONE);

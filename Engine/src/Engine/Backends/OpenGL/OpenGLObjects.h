@@ -8,24 +8,28 @@
 
 namespace Engine::OpenGL {
 
-struct Texture {
+struct Texture
+{
 	GLuint Name = 0;
 	Gpu::TextureDesc Desc;
 };
 
-struct Program {
+struct Program
+{
 	GLuint Name = 0;
 	GLint ConstantsLocation = -1;
 };
 
-struct Pipeline {
+struct Pipeline
+{
 	Program Code;
 	GLuint VertexArray = 0;
 	Gpu::PipelineDesc Desc;
 };
 
 /// Makes and keeps a context's objects. Whatever is left goes with the context.
-class Objects {
+class Objects
+{
 public:
 	Gpu::Buffer CreateBuffer(size_t bytes, Gpu::BufferMemory memory);
 	Gpu::TextureHandle CreateTexture(const Gpu::TextureDesc& desc);

@@ -6,7 +6,8 @@
 namespace Engine::Vulkan {
 
 /// Records command lists into a frame's command buffer.
-class Translator {
+class Translator
+{
 public:
 	Translator(const Context& context, Objects& objects) : m_Device(context.Device), m_Objects(objects) {}
 
@@ -36,6 +37,7 @@ private:
 };
 
 /// Orders the transfers and other work on either side of it.
-void GlobalBarrier(VkCommandBuffer commands, VkPipelineStageFlags from, VkAccessFlags writes, VkPipelineStageFlags to, VkAccessFlags accesses);
+void GlobalBarrier(VkCommandBuffer commands, VkPipelineStageFlags from, VkAccessFlags writes, VkPipelineStageFlags to,
+                   VkAccessFlags accesses);
 
 }

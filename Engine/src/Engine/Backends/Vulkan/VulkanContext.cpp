@@ -6,57 +6,77 @@
 
 namespace Engine::Vulkan {
 
-static std::vector<VkExtensionProperties> GetExtensions(VkPhysicalDevice device) {
+static std::vector<VkExtensionProperties> GetExtensions(VkPhysicalDevice device)
+{
 	return Enumerate<VkExtensionProperties>(vkEnumerateDeviceExtensionProperties, device, nullptr);
 }
 
-static std::optional<Adapter> Examine(VkPhysicalDevice device, VkSurfaceKHR surface) {
+static std::optional<Adapter> Examine(VkPhysicalDevice device, VkSurfaceKHR surface)
+{
 	Adapter adapter{device};
 	VkPhysicalDeviceFeatures features;
 	vkGetPhysicalDeviceProperties(device, &adapter.Properties);
 	vkGetPhysicalDeviceFeatures(device, &features);
-	if (adapter.Properties.apiVersion < VK_API_VERSION_1_2 || !features.independentBlend || !features.fillModeNonSolid) return std::nullopt;
-	if (surface && !HasExtension(GetExtensions(device), VK_KHR_SWAPCHAIN_EXTENSION_NAME)) return std::nullopt;
+	if (adapter.Properties.apiVersion < VK_API_VERSION_1_2 || !features.independentBlend || !features.fillModeNonSolid)
+		return std::nullopt;
+	if (surface && !HasExtension(GetExtensions(device), VK_KHR_SWAPCHAIN_EXTENSION_NAME))
+		return std::nullopt;
 
 	const auto families = Enumerate<VkQueueFamilyProperties>(vkGetPhysicalDeviceQueueFamilyProperties, device);
 	std::optional<uint32_t> graphics, present;
-	for (uint32_t i = 0; i < families.size() && !(graphics && graphics == present); i++) {
+	for (uint32_t i = 0; i < families.size() && !(graphics && graphics == present); i++)
+	{
 		VkBool32 presents = VK_TRUE;
-		if (surface) vkGetPhysicalDeviceSurfaceSupportKHR(device, i, surface, &presents);
-		if (families[i].queueFlags & VK_QUEUE_GRAPHICS_BIT) graphics = i;
-		if (presents) present = i;
+		if (surface)
+			vkGetPhysicalDeviceSurfaceSupportKHR(device, i, surface, &presents);
+		if (families[i].queueFlags & VK_QUEUE_GRAPHICS_BIT)
+			graphics = i;
+		if (presents)
+			present = i;
 	}
-	if (!graphics || !present) return std::nullopt;
+	if (!graphics || !present)
+		return std::nullopt;
 	adapter.GraphicsFamily = *graphics;
 	adapter.PresentFamily = *present;
 	adapter.HasTimestamps = families[*graphics].timestampValidBits > 0;
 	return adapter;
 }
 
-Adapter ChooseAdapter(const Instance& instance) {
+Adapter ChooseAdapter(const Instance& instance)
+{
 	const auto rank = [](const Adapter& adapter) {
-		constexpr std::array order = {VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU, VK_PHYSICAL_DEVICE_TYPE_INTEGRATED_GPU, VK_PHYSICAL_DEVICE_TYPE_VIRTUAL_GPU, VK_PHYSICAL_DEVICE_TYPE_OTHER};
+		constexpr std::array order = {VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU, VK_PHYSICAL_DEVICE_TYPE_INTEGRATED_GPU,
+		                              VK_PHYSICAL_DEVICE_TYPE_VIRTUAL_GPU, VK_PHYSICAL_DEVICE_TYPE_OTHER};
 		return std::find(order.begin(), order.end(), adapter.Properties.deviceType) - order.begin();
 	};
 	const auto devices = Enumerate<VkPhysicalDevice>(vkEnumeratePhysicalDevices, instance.Handle);
 	std::optional<Adapter> best;
 	for (VkPhysicalDevice device : devices)
-		if (const auto adapter = Examine(device, instance.Surface); adapter && (!best || rank(*adapter) < rank(*best))) best = adapter;
-	if (devices.empty()) throw Error("no Vulkan device was found");
-	if (!best) throw Error("no device has Vulkan 1.2 with independent blending and wireframes{}", instance.Surface ? " and can draw to this window" : "");
+		if (const auto adapter = Examine(device, instance.Surface); adapter && (!best || rank(*adapter) < rank(*best)))
+			best = adapter;
+	if (devices.empty())
+		throw Error("no Vulkan device was found");
+	if (!best)
+		throw Error("no device has Vulkan 1.2 with independent blending and wireframes{}",
+		            instance.Surface ? " and can draw to this window" : "");
 	return *best;
 }
 
-Context::Context(const Instance& instance) : Physical(ChooseAdapter(instance)) {
+Context::Context(const Instance& instance) : Physical(ChooseAdapter(instance))
+{
 	std::vector<const char*> extensions;
-	if (instance.Surface) extensions.push_back(VK_KHR_SWAPCHAIN_EXTENSION_NAME);
+	if (instance.Surface)
+		extensions.push_back(VK_KHR_SWAPCHAIN_EXTENSION_NAME);
 
 	VkPhysicalDeviceFeatures2 features{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2};
-	VkPhysicalDeviceProvokingVertexFeaturesEXT provoking{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROVOKING_VERTEX_FEATURES_EXT};
-	VkPhysicalDeviceLineRasterizationFeaturesEXT lines{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_LINE_RASTERIZATION_FEATURES_EXT};
+	VkPhysicalDeviceProvokingVertexFeaturesEXT provoking{
+	    .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROVOKING_VERTEX_FEATURES_EXT};
+	VkPhysicalDeviceLineRasterizationFeaturesEXT lines{
+	    .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_LINE_RASTERIZATION_FEATURES_EXT};
 	const auto available = GetExtensions(Physical.Handle);
 	const auto enableIfPresent = [&](const char* name, auto& extensionFeatures) {
-		if (!HasExtension(available, name)) return;
+		if (!HasExtension(available, name))
+			return;
 		extensions.push_back(name);
 		extensionFeatures.pNext = std::exchange(features.pNext, &extensionFeatures);
 	};
@@ -70,38 +90,51 @@ Context::Context(const Instance& instance) : Physical(ChooseAdapter(instance)) {
 
 	const float priority = 1.0f;
 	const auto queueIn = [&](uint32_t family) {
-		return VkDeviceQueueCreateInfo{.sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO, .queueFamilyIndex = family, .queueCount = 1, .pQueuePriorities = &priority};
+		return VkDeviceQueueCreateInfo{.sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
+		                               .queueFamilyIndex = family,
+		                               .queueCount = 1,
+		                               .pQueuePriorities = &priority};
 	};
 	const std::array queues = {queueIn(Physical.GraphicsFamily), queueIn(Physical.PresentFamily)};
-	const VkDeviceCreateInfo info{.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO, .pNext = &features,
-		.queueCreateInfoCount = Physical.GraphicsFamily == Physical.PresentFamily ? 1u : 2u, .pQueueCreateInfos = queues.data(),
-		.enabledExtensionCount = uint32_t(extensions.size()), .ppEnabledExtensionNames = extensions.data()};
+	const VkDeviceCreateInfo info{.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
+	                              .pNext = &features,
+	                              .queueCreateInfoCount = Physical.GraphicsFamily == Physical.PresentFamily ? 1u : 2u,
+	                              .pQueueCreateInfos = queues.data(),
+	                              .enabledExtensionCount = uint32_t(extensions.size()),
+	                              .ppEnabledExtensionNames = extensions.data()};
 	Check(vkCreateDevice(Physical.Handle, &info, nullptr, &Device), "opening the device");
 	volkLoadDevice(Device);
 	vkGetDeviceQueue(Device, Physical.GraphicsFamily, 0, &GraphicsQueue);
 	vkGetDeviceQueue(Device, Physical.PresentFamily, 0, &PresentQueue);
 }
 
-Context::~Context() {
+Context::~Context()
+{
 	Drain();
 	vkDestroyDevice(Device, nullptr);
 }
 
-void Context::Retire(std::function<void()> destroy, uint32_t extraFrames) {
+void Context::Retire(std::function<void()> destroy, uint32_t extraFrames)
+{
 	m_Retired.emplace_back(FrameNumber + Gpu::FramesInFlight + extraFrames, std::move(destroy));
 }
 
-void Context::AdvanceFrame() {
+void Context::AdvanceFrame()
+{
 	FrameNumber++;
-	for (; !m_Retired.empty() && m_Retired.front().first <= FrameNumber; m_Retired.pop_front()) m_Retired.front().second();
+	for (; !m_Retired.empty() && m_Retired.front().first <= FrameNumber; m_Retired.pop_front())
+		m_Retired.front().second();
 }
 
-void Context::Drain() {
+void Context::Drain()
+{
 	vkDeviceWaitIdle(Device);
-	for (const auto& [frame, destroy] : std::exchange(m_Retired, {})) destroy();
+	for (const auto& [frame, destroy] : std::exchange(m_Retired, {}))
+		destroy();
 }
 
-bool Context::Supports(VkFormat format, VkFormatFeatureFlags features) const {
+bool Context::Supports(VkFormat format, VkFormatFeatureFlags features) const
+{
 	VkFormatProperties properties;
 	vkGetPhysicalDeviceFormatProperties(Physical.Handle, format, &properties);
 	return (properties.optimalTilingFeatures & features) == features;

@@ -8,7 +8,8 @@
 namespace Engine::Vulkan {
 
 /// A GPU that can run the engine.
-struct Adapter {
+struct Adapter
+{
 	VkPhysicalDevice Handle = VK_NULL_HANDLE;
 	VkPhysicalDeviceProperties Properties{};
 	uint32_t GraphicsFamily = 0, PresentFamily = 0;
@@ -19,7 +20,8 @@ struct Adapter {
 Adapter ChooseAdapter(const Instance& instance);
 
 /// The logical device and its queues, and the objects that wait to be destroyed.
-class Context : Pinned {
+class Context : Pinned
+{
 public:
 	explicit Context(const Instance& instance);
 	~Context();

@@ -5,7 +5,8 @@
 namespace Engine::Vulkan {
 
 /// What one frame in flight owns: its command buffer, its descriptor sets and the fence that frees them.
-class Frame : Pinned {
+class Frame : Pinned
+{
 public:
 	explicit Frame(const Context& context);
 	~Frame();

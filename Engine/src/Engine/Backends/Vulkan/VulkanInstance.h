@@ -10,7 +10,9 @@ namespace Engine::Vulkan {
 void Check(VkResult result, const char* action);
 
 /// Runs one of Vulkan's count-then-fill queries.
-template<typename T, typename Query, typename... Args> std::vector<T> Enumerate(Query query, Args... args) {
+template<typename T, typename Query, typename... Args>
+std::vector<T> Enumerate(Query query, Args... args)
+{
 	uint32_t count = 0;
 	query(args..., &count, nullptr);
 	std::vector<T> items(count);
@@ -22,7 +24,8 @@ template<typename T, typename Query, typename... Args> std::vector<T> Enumerate(
 bool HasExtension(const std::vector<VkExtensionProperties>& extensions, std::string_view name);
 
 /// The loader, the validation layer and the window's surface.
-class Instance : Pinned {
+class Instance : Pinned
+{
 public:
 	explicit Instance(const Gpu::DeviceDesc& desc);
 	~Instance();

@@ -7,19 +7,28 @@
 
 namespace Engine::Vulkan {
 
-enum class MemoryUse : uint8_t { Image, DeviceBuffer, Upload, Readback };
+enum class MemoryUse : uint8_t
+{
+	Image,
+	DeviceBuffer,
+	Upload,
+	Readback
+};
 
-struct Allocation {
+struct Allocation
+{
 	VkDeviceMemory Memory = VK_NULL_HANDLE;
 	VkDeviceSize Offset = 0, Size = 0;
 	std::byte* Mapped = nullptr;
 };
 
 /// The memory types that can serve a use, best first.
-std::vector<uint32_t> RankMemoryTypes(const VkPhysicalDeviceMemoryProperties& properties, uint32_t allowedTypes, MemoryUse use);
+std::vector<uint32_t> RankMemoryTypes(const VkPhysicalDeviceMemoryProperties& properties, uint32_t allowedTypes,
+                                      MemoryUse use);
 
 /// Carves resources out of large blocks, since a driver may allow as few as 4096 allocations.
-class Memory : Pinned {
+class Memory : Pinned
+{
 public:
 	explicit Memory(const Context& context);
 	~Memory();
@@ -29,7 +38,8 @@ public:
 
 private:
 	/// A block serves one use, so buffers and images never share a page (bufferImageGranularity).
-	struct Block {
+	struct Block
+	{
 		VkDeviceMemory Handle;
 		std::byte* Mapped;
 		uint32_t Type;

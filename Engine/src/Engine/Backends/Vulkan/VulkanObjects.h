@@ -8,14 +8,19 @@
 namespace Engine::Vulkan {
 
 /// All that a command list can refer to.
-class Objects : Pinned {
+class Objects : Pinned
+{
 public:
 	explicit Objects(Context& context) : Heap(context), Passes(context), m_Context(context) {}
+
 	~Objects();
 
 	void Destroy(Gpu::BufferHandle handle) { Retire(Buffers.Remove(handle)); }
+
 	void Destroy(Gpu::TextureHandle handle);
+
 	void Destroy(Gpu::ProgramHandle handle) { Retire(Programs.Remove(handle)); }
+
 	void Destroy(Gpu::PipelineHandle handle) { Retire(Pipelines.Remove(handle)); }
 
 	VkDescriptorImageInfo Describe(const Gpu::TextureBinding& binding);
@@ -28,7 +33,10 @@ public:
 	Gpu::HandlePool<Gpu::PipelineHandle, Ref<Pipeline>> Pipelines;
 
 private:
-	void Retire(Ref<void> object) { m_Context.Retire([kept = std::move(object)] {}); }
+	void Retire(Ref<void> object)
+	{
+		m_Context.Retire([kept = std::move(object)] {});
+	}
 
 	Context& m_Context;
 	std::map<Gpu::SamplerDesc, VkSampler> m_Samplers;

@@ -4,7 +4,8 @@
 
 namespace Engine::Vulkan {
 
-class Program : Pinned {
+class Program : Pinned
+{
 public:
 	Program(const Context& context, const Gpu::ProgramDesc& desc);
 	~Program();
@@ -20,9 +21,11 @@ private:
 	VkDevice m_Device;
 };
 
-class Pipeline : Pinned {
+class Pipeline : Pinned
+{
 public:
-	Pipeline(const Context& context, const Gpu::PipelineDesc& desc, Ref<Program> program, VkRenderPass pass, VkPipelineCache cache);
+	Pipeline(const Context& context, const Gpu::PipelineDesc& desc, Ref<Program> program, VkRenderPass pass,
+	         VkPipelineCache cache);
 	~Pipeline();
 
 	VkPipeline Handle = VK_NULL_HANDLE;
@@ -33,7 +36,8 @@ private:
 };
 
 /// The driver's compiled pipelines, kept between runs.
-class PipelineCache : Pinned {
+class PipelineCache : Pinned
+{
 public:
 	explicit PipelineCache(const Context& context);
 	~PipelineCache();

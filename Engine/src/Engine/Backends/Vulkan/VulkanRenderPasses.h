@@ -7,12 +7,14 @@
 namespace Engine::Vulkan {
 
 /// Render passes and framebuffers, made when first asked for.
-class RenderPasses : Pinned {
+class RenderPasses : Pinned
+{
 public:
 	/// The attachments, then their resolve targets.
 	using Views = std::array<VkImageView, size_t(2) * (Gpu::MaxColorAttachments + 1)>;
 
 	explicit RenderPasses(Context& context) : m_Context(context) {}
+
 	~RenderPasses();
 
 	/// `cleared` has a bit for each attachment that starts cleared.

@@ -7,7 +7,8 @@ namespace Engine::Vulkan {
 
 // Each destroys what it holds, so a constructor that fails half-way leaks nothing.
 
-class Buffer : Pinned {
+class Buffer : Pinned
+{
 public:
 	Buffer(const Context& context, Memory& memory, VkDeviceSize bytes, MemoryUse use);
 	~Buffer();
@@ -22,14 +23,21 @@ private:
 	Memory& m_Memory;
 };
 
-class Texture : Pinned {
+class Texture : Pinned
+{
 public:
 	Texture(const Context& context, Memory& memory, const Gpu::TextureDesc& desc);
 	~Texture();
 
 	VkImageLayout GetLayout() const { return GetRestingLayout(Desc.Format, Desc.Samples); }
+
 	uint32_t GetLayerCount() const { return Desc.Cube ? 6 : 1; }
-	VkImageSubresourceRange GetLevels(uint32_t first = 0, uint32_t count = VK_REMAINING_MIP_LEVELS) const { return {GetAspect(Desc.Format), first, count, 0, GetLayerCount()}; }
+
+	VkImageSubresourceRange GetLevels(uint32_t first = 0, uint32_t count = VK_REMAINING_MIP_LEVELS) const
+	{
+		return {GetAspect(Desc.Format), first, count, 0, GetLayerCount()};
+	}
+
 	VkBufferImageCopy GetCopyRegion(VkDeviceSize bufferOffset, uint32_t face, const Rect& area) const;
 
 	Gpu::TextureDesc Desc;
@@ -47,6 +55,7 @@ private:
 };
 
 /// Changes an image's layout after all earlier work and before all later work.
-void Transition(VkCommandBuffer commands, VkImage image, const VkImageSubresourceRange& range, VkImageLayout from, VkImageLayout to);
+void Transition(VkCommandBuffer commands, VkImage image, const VkImageSubresourceRange& range, VkImageLayout from,
+                VkImageLayout to);
 
 }

@@ -6,58 +6,93 @@
 
 namespace Engine::Vulkan {
 
-Swapchain::Swapchain(Context& context, VkSurfaceKHR surface) : m_Context(context), m_Surface(surface) {
+Swapchain::Swapchain(Context& context, VkSurfaceKHR surface) : m_Context(context), m_Surface(surface)
+{
 	// An sRGB format would brighten the picture, which is already as the user wants it shown.
-	const auto formats = Enumerate<VkSurfaceFormatKHR>(vkGetPhysicalDeviceSurfaceFormatsKHR, context.Physical.Handle, surface);
-	for (const VkFormat wanted : {VK_FORMAT_R8G8B8A8_UNORM, VK_FORMAT_B8G8R8A8_UNORM, VK_FORMAT_A8B8G8R8_UNORM_PACK32, VK_FORMAT_A2B10G10R10_UNORM_PACK32, VK_FORMAT_A2R10G10B10_UNORM_PACK32})
+	const auto formats =
+	    Enumerate<VkSurfaceFormatKHR>(vkGetPhysicalDeviceSurfaceFormatsKHR, context.Physical.Handle, surface);
+	for (const VkFormat wanted : {VK_FORMAT_R8G8B8A8_UNORM, VK_FORMAT_B8G8R8A8_UNORM, VK_FORMAT_A8B8G8R8_UNORM_PACK32,
+	                              VK_FORMAT_A2B10G10R10_UNORM_PACK32, VK_FORMAT_A2R10G10B10_UNORM_PACK32})
 		for (const VkSurfaceFormatKHR& format : formats)
-			if (format.format == wanted && format.colorSpace == VK_COLOR_SPACE_SRGB_NONLINEAR_KHR && context.Supports(wanted, VK_FORMAT_FEATURE_BLIT_DST_BIT)) {
+			if (format.format == wanted && format.colorSpace == VK_COLOR_SPACE_SRGB_NONLINEAR_KHR &&
+			    context.Supports(wanted, VK_FORMAT_FEATURE_BLIT_DST_BIT))
+			{
 				m_Format = format;
 				return;
 			}
 	throw Error("the window offers no plain 8- or 10-bit colour format");
 }
 
-Swapchain::~Swapchain() { RetireImages(); }
-
-void Swapchain::RetireImages() {
-	// No fence covers a present, so the old images get a few more frames than the GPU needs.
-	m_Context.Retire([device = m_Context.Device, handle = std::exchange(m_Handle, VK_NULL_HANDLE), images = std::exchange(m_Images, {})] {
-		vkDestroySwapchainKHR(device, handle, nullptr);
-		for (const Image& image : images) vkDestroySemaphore(device, image.Presentable, nullptr);
-	}, Gpu::FramesInFlight);
+Swapchain::~Swapchain()
+{
+	RetireImages();
 }
 
-static VkPresentModeKHR ChoosePresentMode(VkPhysicalDevice device, VkSurfaceKHR surface, bool vsync) {
+void Swapchain::RetireImages()
+{
+	// No fence covers a present, so the old images get a few more frames than the GPU needs.
+	m_Context.Retire(
+	    [device = m_Context.Device, handle = std::exchange(m_Handle, VK_NULL_HANDLE),
+	     images = std::exchange(m_Images, {})] {
+		    vkDestroySwapchainKHR(device, handle, nullptr);
+		    for (const Image& image : images)
+			    vkDestroySemaphore(device, image.Presentable, nullptr);
+	    },
+	    Gpu::FramesInFlight);
+}
+
+static VkPresentModeKHR ChoosePresentMode(VkPhysicalDevice device, VkSurfaceKHR surface, bool vsync)
+{
 	const auto modes = Enumerate<VkPresentModeKHR>(vkGetPhysicalDeviceSurfacePresentModesKHR, device, surface);
 	for (const VkPresentModeKHR mode : {VK_PRESENT_MODE_IMMEDIATE_KHR, VK_PRESENT_MODE_MAILBOX_KHR})
-		if (!vsync && std::count(modes.begin(), modes.end(), mode) > 0) return mode;
+		if (!vsync && std::count(modes.begin(), modes.end(), mode) > 0)
+			return mode;
 	return VK_PRESENT_MODE_FIFO_KHR;
 }
 
-bool Swapchain::Rebuild(const Request& request) {
+bool Swapchain::Rebuild(const Request& request)
+{
 	const char* const action = "preparing the window";
 	const Adapter& adapter = m_Context.Physical;
 	VkSurfaceCapabilitiesKHR surface;
 	Check(vkGetPhysicalDeviceSurfaceCapabilitiesKHR(adapter.Handle, m_Surface, &surface), action);
-	if (!(surface.supportedUsageFlags & VK_IMAGE_USAGE_TRANSFER_DST_BIT)) throw Error("Vulkan cannot copy to this window. Try --backend opengl.");
+	if (!(surface.supportedUsageFlags & VK_IMAGE_USAGE_TRANSFER_DST_BIT))
+		throw Error("Vulkan cannot copy to this window. Try --backend opengl.");
 	m_Extent = surface.currentExtent;
 	if (m_Extent.width == UINT32_MAX) // Wayland: the window takes its size from the swapchain.
-		m_Extent = {std::clamp(request.Width, surface.minImageExtent.width, surface.maxImageExtent.width), std::clamp(request.Height, surface.minImageExtent.height, surface.maxImageExtent.height)};
-	if (m_Extent.width == 0 || m_Extent.height == 0) return false;
+		m_Extent = {std::clamp(request.Width, surface.minImageExtent.width, surface.maxImageExtent.width),
+		            std::clamp(request.Height, surface.minImageExtent.height, surface.maxImageExtent.height)};
+	if (m_Extent.width == 0 || m_Extent.height == 0)
+		return false;
 
 	const std::array families = {adapter.GraphicsFamily, adapter.PresentFamily};
-	const VkCompositeAlphaFlagsKHR firstAlphaMode = surface.supportedCompositeAlpha & (0 - surface.supportedCompositeAlpha); // Opaque comes first.
-	const VkSwapchainCreateInfoKHR info{.sType = VK_STRUCTURE_TYPE_SWAPCHAIN_CREATE_INFO_KHR, .surface = m_Surface,
-		.minImageCount = std::clamp(3u, surface.minImageCount, surface.maxImageCount > 0 ? surface.maxImageCount : UINT32_MAX),
-		.imageFormat = m_Format.format, .imageColorSpace = m_Format.colorSpace, .imageExtent = m_Extent, .imageArrayLayers = 1, .imageUsage = VK_IMAGE_USAGE_TRANSFER_DST_BIT,
-		.imageSharingMode = families[0] == families[1] ? VK_SHARING_MODE_EXCLUSIVE : VK_SHARING_MODE_CONCURRENT, .queueFamilyIndexCount = uint32_t(families.size()), .pQueueFamilyIndices = families.data(),
-		.preTransform = surface.supportedTransforms & VK_SURFACE_TRANSFORM_IDENTITY_BIT_KHR ? VK_SURFACE_TRANSFORM_IDENTITY_BIT_KHR : surface.currentTransform,
-		.compositeAlpha = VkCompositeAlphaFlagBitsKHR(firstAlphaMode), .presentMode = ChoosePresentMode(adapter.Handle, m_Surface, request.VSync), .clipped = VK_TRUE, .oldSwapchain = m_Handle};
+	const VkCompositeAlphaFlagsKHR firstAlphaMode =
+	    surface.supportedCompositeAlpha & (0 - surface.supportedCompositeAlpha); // Opaque comes first.
+	const VkSwapchainCreateInfoKHR info{
+	    .sType = VK_STRUCTURE_TYPE_SWAPCHAIN_CREATE_INFO_KHR,
+	    .surface = m_Surface,
+	    .minImageCount =
+	        std::clamp(3u, surface.minImageCount, surface.maxImageCount > 0 ? surface.maxImageCount : UINT32_MAX),
+	    .imageFormat = m_Format.format,
+	    .imageColorSpace = m_Format.colorSpace,
+	    .imageExtent = m_Extent,
+	    .imageArrayLayers = 1,
+	    .imageUsage = VK_IMAGE_USAGE_TRANSFER_DST_BIT,
+	    .imageSharingMode = families[0] == families[1] ? VK_SHARING_MODE_EXCLUSIVE : VK_SHARING_MODE_CONCURRENT,
+	    .queueFamilyIndexCount = uint32_t(families.size()),
+	    .pQueueFamilyIndices = families.data(),
+	    .preTransform = surface.supportedTransforms & VK_SURFACE_TRANSFORM_IDENTITY_BIT_KHR
+	                        ? VK_SURFACE_TRANSFORM_IDENTITY_BIT_KHR
+	                        : surface.currentTransform,
+	    .compositeAlpha = VkCompositeAlphaFlagBitsKHR(firstAlphaMode),
+	    .presentMode = ChoosePresentMode(adapter.Handle, m_Surface, request.VSync),
+	    .clipped = VK_TRUE,
+	    .oldSwapchain = m_Handle};
 	RetireImages();
 	Check(vkCreateSwapchainKHR(m_Context.Device, &info, nullptr, &m_Handle), action);
 
-	for (VkImage image : Enumerate<VkImage>(vkGetSwapchainImagesKHR, m_Context.Device, m_Handle)) {
+	for (VkImage image : Enumerate<VkImage>(vkGetSwapchainImagesKHR, m_Context.Device, m_Handle))
+	{
 		const VkSemaphoreCreateInfo semaphore{.sType = VK_STRUCTURE_TYPE_SEMAPHORE_CREATE_INFO};
 		m_Images.push_back({image, VK_NULL_HANDLE});
 		Check(vkCreateSemaphore(m_Context.Device, &semaphore, nullptr, &m_Images.back().Presentable), action);
@@ -66,36 +101,51 @@ bool Swapchain::Rebuild(const Request& request) {
 	return true;
 }
 
-std::optional<uint32_t> Swapchain::Acquire(VkSemaphore acquired, const Request& request) {
+std::optional<uint32_t> Swapchain::Acquire(VkSemaphore acquired, const Request& request)
+{
 	// A window that keeps changing under us, or gives no image in time, costs this frame rather than a hang.
 	constexpr uint64_t second = 1'000'000'000;
-	for (int attempt = 0; attempt < 2; attempt++) {
-		if (m_Built != request && !Rebuild(request)) break;
+	for (int attempt = 0; attempt < 2; attempt++)
+	{
+		if (m_Built != request && !Rebuild(request))
+			break;
 		uint32_t index = 0;
-		const VkResult result = vkAcquireNextImageKHR(m_Context.Device, m_Handle, second, acquired, VK_NULL_HANDLE, &index);
-		if (result == VK_SUBOPTIMAL_KHR || result == VK_ERROR_OUT_OF_DATE_KHR) m_Built.reset();
-		else Check(result, "waiting for the window");
-		if (result == VK_SUCCESS || result == VK_SUBOPTIMAL_KHR) return index;
+		const VkResult result =
+		    vkAcquireNextImageKHR(m_Context.Device, m_Handle, second, acquired, VK_NULL_HANDLE, &index);
+		if (result == VK_SUBOPTIMAL_KHR || result == VK_ERROR_OUT_OF_DATE_KHR)
+			m_Built.reset();
+		else
+			Check(result, "waiting for the window");
+		if (result == VK_SUCCESS || result == VK_SUBOPTIMAL_KHR)
+			return index;
 	}
 	return std::nullopt;
 }
 
-void Swapchain::RecordCopy(VkCommandBuffer commands, const Texture& picture, VkImage target) const {
-	constexpr VkImageLayout source = VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL, destination = VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL;
+void Swapchain::RecordCopy(VkCommandBuffer commands, const Texture& picture, VkImage target) const
+{
+	constexpr VkImageLayout source = VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL,
+	                        destination = VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL;
 	constexpr VkImageSubresourceLayers layer{VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1};
 	const VkImageSubresourceRange range = picture.GetLevels();
 	Transition(commands, picture.Image, range, picture.GetLayout(), source);
 	Transition(commands, target, range, VK_IMAGE_LAYOUT_UNDEFINED, destination);
 	// The picture's row 0 is its bottom, and the window's is its top.
-	const VkImageBlit blit{layer, {{0, int32_t(picture.Desc.Height), 0}, {int32_t(picture.Desc.Width), 0, 1}}, layer, {{}, {int32_t(m_Extent.width), int32_t(m_Extent.height), 1}}};
+	const VkImageBlit blit{layer,
+	                       {{0, int32_t(picture.Desc.Height), 0}, {int32_t(picture.Desc.Width), 0, 1}},
+	                       layer,
+	                       {{}, {int32_t(m_Extent.width), int32_t(m_Extent.height), 1}}};
 	vkCmdBlitImage(commands, picture.Image, source, target, destination, 1, &blit, VK_FILTER_NEAREST);
 	Transition(commands, target, range, destination, VK_IMAGE_LAYOUT_PRESENT_SRC_KHR);
 	Transition(commands, picture.Image, range, source, picture.GetLayout());
 }
 
-void Swapchain::Present(Frame& frame, const Texture& picture, bool vsync) {
-	const std::optional<uint32_t> index = Acquire(frame.ImageAcquired, {picture.Desc.Width, picture.Desc.Height, vsync});
-	if (!index) {
+void Swapchain::Present(Frame& frame, const Texture& picture, bool vsync)
+{
+	const std::optional<uint32_t> index =
+	    Acquire(frame.ImageAcquired, {picture.Desc.Width, picture.Desc.Height, vsync});
+	if (!index)
+	{
 		frame.Submit();
 		return;
 	}
@@ -103,10 +153,17 @@ void Swapchain::Present(Frame& frame, const Texture& picture, bool vsync) {
 	RecordCopy(frame.GetCommands(), picture, image.Handle);
 	frame.Submit(image.Presentable);
 
-	const VkPresentInfoKHR info{.sType = VK_STRUCTURE_TYPE_PRESENT_INFO_KHR, .waitSemaphoreCount = 1, .pWaitSemaphores = &image.Presentable, .swapchainCount = 1, .pSwapchains = &m_Handle, .pImageIndices = &*index};
+	const VkPresentInfoKHR info{.sType = VK_STRUCTURE_TYPE_PRESENT_INFO_KHR,
+	                            .waitSemaphoreCount = 1,
+	                            .pWaitSemaphores = &image.Presentable,
+	                            .swapchainCount = 1,
+	                            .pSwapchains = &m_Handle,
+	                            .pImageIndices = &*index};
 	const VkResult result = vkQueuePresentKHR(m_Context.PresentQueue, &info);
-	if (result == VK_SUBOPTIMAL_KHR || result == VK_ERROR_OUT_OF_DATE_KHR) m_Built.reset();
-	else Check(result, "showing a frame");
+	if (result == VK_SUBOPTIMAL_KHR || result == VK_ERROR_OUT_OF_DATE_KHR)
+		m_Built.reset();
+	else
+		Check(result, "showing a frame");
 }
 
 }

@@ -6,7 +6,8 @@
 namespace Engine::Vulkan {
 
 /// The window's images. It rebuilds itself when the size or vsync changes, without waiting for the GPU.
-class Swapchain : Pinned {
+class Swapchain : Pinned
+{
 public:
 	Swapchain(Context& context, VkSurfaceKHR surface);
 	~Swapchain();
@@ -15,14 +16,16 @@ public:
 	void Present(Frame& frame, const Texture& picture, bool vsync);
 
 private:
-	struct Image {
+	struct Image
+	{
 		VkImage Handle;
 		/// One for each image, since nothing else tells when a present has finished waiting on it.
 		VkSemaphore Presentable;
 	};
 
 	/// What the images were built for.
-	struct Request {
+	struct Request
+	{
 		uint32_t Width, Height;
 		bool VSync;
 

@@ -15,26 +15,39 @@ constinit thread_local Detail::OpenRun Detail::g_OpenRun{};
 constexpr uint32_t RunLength = 256;
 constexpr uint32_t MostBatches = 4096;
 
-Batcher::Batcher(RenderContext& context) : m_Context(context), m_Resolver(context), m_Window(NextSerialNumber()), m_Table(size_t(2) * MostBatches), m_Staging(std::make_unique_for_overwrite<Staging>()) {}
+Batcher::Batcher(RenderContext& context)
+    : m_Context(context), m_Resolver(context), m_Window(NextSerialNumber()), m_Table(size_t(2) * MostBatches),
+      m_Staging(std::make_unique_for_overwrite<Staging>())
+{
+}
 
-void Batcher::Add(Shader& shader, VertexArray& mesh, const glm::mat4* transform, const DrawRange& range) {
+void Batcher::Add(Shader& shader, VertexArray& mesh, const glm::mat4* transform, const DrawRange& range)
+{
 	CloseRun();
-	if (m_Batches.size() == MostBatches) Flush();
-	const bool stagingFull = m_Runs.size() == DrawScheduler::MostRuns || m_Staged + (RunLength + 1) * UniformStore::MaxRecordBytes > sizeof(Staging);
-	if (stagingFull || (!m_Runs.empty() && m_Runs.back().Count == RunLength)) Drain();
+	if (m_Batches.size() == MostBatches)
+		Flush();
+	const bool stagingFull = m_Runs.size() == DrawScheduler::MostRuns ||
+	                         m_Staged + (RunLength + 1) * UniformStore::MaxRecordBytes > sizeof(Staging);
+	if (stagingFull || (!m_Runs.empty() && m_Runs.back().Count == RunLength))
+		Drain();
 
 	UniformStore& uniforms = *shader.m_Uniforms;
-	if (transform) uniforms.SetViewProjection(m_Context.Scene.ViewProjection);
+	if (transform)
+		uniforms.SetViewProjection(m_Context.Scene.ViewProjection);
 	Key key{&shader, &mesh, uniforms.GetSharedVersion(), range, m_Context.Settings.State, transform != nullptr};
 	DrawResolver::TextureList textures;
 	const uint32_t textureCount = shader.m_Program->GetInterface().TextureUnits;
-	if (textureCount > 0) m_Resolver.GatherTextures(shader, textures);
-	for (uint32_t i = 0; i < textureCount; i++) key.TextureHash = MixHash(key.TextureHash + 1, std::bit_cast<uintptr_t>(textures[i]));
+	if (textureCount > 0)
+		m_Resolver.GatherTextures(shader, textures);
+	for (uint32_t i = 0; i < textureCount; i++)
+		key.TextureHash = MixHash(key.TextureHash + 1, std::bit_cast<uintptr_t>(textures[i]));
 
 	const std::optional<uint32_t> batch = FindBatch(key, textures, textureCount);
-	if (!batch) {
+	if (!batch)
+	{
 		Flush();
-		if (transform) std::memcpy(uniforms.GetRecord(), transform, sizeof *transform);
+		if (transform)
+			std::memcpy(uniforms.GetRecord(), transform, sizeof *transform);
 		ShaderProgram::Feed& feed = shader.m_Program->GetFeed(mesh);
 		Gpu::Draw draw = m_Resolver.Resolve(shader, mesh, feed, range, textures, false);
 		m_Stats.Submits++;
@@ -46,152 +59,215 @@ void Batcher::Add(Shader& shader, VertexArray& mesh, const glm::mat4* transform,
 	std::byte* start = &m_Staging->Bytes[m_Staged];
 	m_Runs.push_back({*batch, m_Staged, 0});
 	uniforms.WaitingWindow = m_Window;
-	Detail::g_OpenRun = {&shader, &mesh, start, start + size_t(RunLength) * stride, uniforms.GetRecord() + UniformStore::TransformBytes, stride - UniformStore::TransformBytes};
+	Detail::g_OpenRun = {&shader,
+	                     &mesh,
+	                     start,
+	                     start + size_t(RunLength) * stride,
+	                     uniforms.GetRecord() + UniformStore::TransformBytes,
+	                     stride - UniformStore::TransformBytes};
 	Detail::AppendRecord(transform ? static_cast<const void*>(transform) : uniforms.GetRecord());
-	if (!transform || range != DrawRange()) CloseRun();
+	if (!transform || range != DrawRange())
+		CloseRun();
 }
 
-void Batcher::CloseRun() {
+void Batcher::CloseRun()
+{
 	const Detail::OpenRun& open = Detail::g_OpenRun;
-	if (!open.Program) return;
+	if (!open.Program)
+		return;
 	const auto stride = uint32_t(open.ValueBytes) + UniformStore::TransformBytes;
 	const auto end = uint32_t(open.Cursor - m_Staging->Bytes.data());
 	m_Runs.back().Count = (end - m_Staged) / stride;
 	m_Stats.Submits += m_Runs.back().Count;
 	m_Staged = end;
 	// Submit leaves u_Transform set, as any other setter would.
-	std::memcpy(m_Batches[m_Runs.back().Batch].Uniforms->GetRecord(), open.Cursor - stride, UniformStore::TransformBytes);
+	std::memcpy(m_Batches[m_Runs.back().Batch].Uniforms->GetRecord(), open.Cursor - stride,
+	            UniformStore::TransformBytes);
 	Detail::g_OpenRun = {};
 }
 
 /// Nothing if the object has to be a draw by itself.
-std::optional<uint32_t> Batcher::FindBatch(const Key& key, const DrawResolver::TextureList& textures, uint32_t textureCount) {
+std::optional<uint32_t> Batcher::FindBatch(const Key& key, const DrawResolver::TextureList& textures,
+                                           uint32_t textureCount)
+{
 	const uint64_t pointers = std::bit_cast<uintptr_t>(key.Program) * 31 + std::bit_cast<uintptr_t>(key.Mesh);
 	const uint64_t numbers = uint64_t(key.SharedVersion) << 32 ^ uint64_t(key.Range.First) << 16 ^ key.Range.Count;
 	size_t slot = MixHash(MixHash(key.TextureHash, pointers), numbers) % (size_t(2) * MostBatches);
-	for (; m_Table[slot].Window == m_Window; slot = (slot + 1) % (size_t(2) * MostBatches)) {
+	for (; m_Table[slot].Window == m_Window; slot = (slot + 1) % (size_t(2) * MostBatches))
+	{
 		const Batch& batch = m_Batches[m_Table[slot].Batch];
-		if (batch.Identity == key && std::equal(textures.begin(), textures.begin() + textureCount, m_BatchTextures.begin() + batch.FirstTexture, std::equal_to())) return m_Table[slot].Batch;
+		if (batch.Identity == key && std::equal(textures.begin(), textures.begin() + textureCount,
+		                                        m_BatchTextures.begin() + batch.FirstTexture, std::equal_to()))
+			return m_Table[slot].Batch;
 	}
 
 	Shader& shader = *key.Program;
 	ShaderProgram::Feed& feed = shader.m_Program->GetFeed(*key.Mesh);
-	if (!m_Context.Merging || key.Range.Instances != 1 || feed.HasInstanceData || shader.m_Program->GetInterface().ReadsInstanceIndex) return std::nullopt;
+	if (!m_Context.Merging || key.Range.Instances != 1 || feed.HasInstanceData ||
+	    shader.m_Program->GetInterface().ReadsInstanceIndex)
+		return std::nullopt;
 	const Gpu::Draw draw = m_Resolver.Resolve(shader, *key.Mesh, feed, key.Range, textures, true);
-	m_Batches.push_back({key, uint32_t(m_BatchTextures.size()), shader.m_Uniforms.get(), &feed, draw, MakeCuller(key, feed)});
+	m_Batches.push_back(
+	    {key, uint32_t(m_BatchTextures.size()), shader.m_Uniforms.get(), &feed, draw, MakeCuller(key, feed)});
 	m_BatchTextures.insert(m_BatchTextures.end(), textures.begin(), textures.begin() + textureCount);
 	m_Table[slot] = {m_Window, uint32_t(m_Batches.size() - 1)};
 	return m_Table[slot].Batch;
 }
 
-std::optional<Culler> Batcher::MakeCuller(const Key& key, const ShaderProgram::Feed& feed) const {
+std::optional<Culler> Batcher::MakeCuller(const Key& key, const ShaderProgram::Feed& feed) const
+{
 	const VertexArray& mesh = *key.Mesh;
-	if (mesh.GetTopology() == Topology::Points) return std::nullopt; // A point's size reaches past its position.
-	if (const auto& promised = mesh.GetPromisedBounds(); key.FromSubmit && promised) return Culler(m_Context.Scene.ViewProjection, *promised);
-	if (!feed.Position) return std::nullopt;
+	if (mesh.GetTopology() == Topology::Points)
+		return std::nullopt; // A point's size reaches past its position.
+	if (const auto& promised = mesh.GetPromisedBounds(); key.FromSubmit && promised)
+		return Culler(m_Context.Scene.ViewProjection, *promised);
+	if (!feed.Position)
+		return std::nullopt;
 	const std::optional<Bounds>& bounds = mesh.MeasureBounds(*feed.Position);
 	return bounds ? std::optional(Culler(*key.Program->m_Uniforms->GetViewProjection(), *bounds)) : std::nullopt;
 }
 
-void Batcher::WidenRecords(const UniformStore& uniforms, uint32_t offset, std::span<const std::byte> value) {
+void Batcher::WidenRecords(const UniformStore& uniforms, uint32_t offset, std::span<const std::byte> value)
+{
 	const uint32_t oldStride = uniforms.GetRecordBytes(), newStride = AlignUp(offset + uint32_t(value.size()), 16u);
 	size_t needed = 0;
-	for (const Run& run : m_Runs) needed += m_Batches[run.Batch].Uniforms == &uniforms ? size_t(run.Count) * newStride : 0;
-	if (m_Staged + needed > sizeof(Staging)) Drain();
+	for (const Run& run : m_Runs)
+		needed += m_Batches[run.Batch].Uniforms == &uniforms ? size_t(run.Count) * newStride : 0;
+	if (m_Staged + needed > sizeof(Staging))
+		Drain();
 	FinishDraw();
 
-	for (Run& run : m_Runs) {
-		if (m_Batches[run.Batch].Uniforms != &uniforms) continue;
+	for (Run& run : m_Runs)
+	{
+		if (m_Batches[run.Batch].Uniforms != &uniforms)
+			continue;
 		const std::byte* record = &m_Staging->Bytes[std::exchange(run.Offset, m_Staged)];
-		for (uint32_t i = 0; i < run.Count; i++, record += oldStride, m_Staged += newStride) {
+		for (uint32_t i = 0; i < run.Count; i++, record += oldStride, m_Staged += newStride)
+		{
 			std::memcpy(&m_Staging->Bytes[m_Staged], record, oldStride);
 			std::memcpy(&m_Staging->Bytes[m_Staged + offset], value.data(), value.size());
 		}
 	}
 }
 
-void Batcher::Drain() {
-	if (m_Runs.size() <= 2 || m_Batches.size() == 1) {
-		for (const Run& run : m_Runs) DrainRun(run);
-	} else {
+void Batcher::Drain()
+{
+	if (m_Runs.size() <= 2 || m_Batches.size() == 1)
+	{
+		for (const Run& run : m_Runs)
+			DrainRun(run);
+	}
+	else
+	{
 		const Rect viewport = m_Context.GetViewport();
 		m_Scheduler.Begin(m_Batches.size(), glm::vec2(viewport.Width, viewport.Height));
 		// Finding where objects lie pays only if some batch comes up again.
-		const bool anyOrder = m_Context.Scene.Order == DrawOrder::Any, repeats = m_Runs.size() > m_Batches.size() - m_DrainedBatches;
-		for (const Run& run : m_Runs) {
+		const bool anyOrder = m_Context.Scene.Order == DrawOrder::Any,
+		           repeats = m_Runs.size() > m_Batches.size() - m_DrainedBatches;
+		for (const Run& run : m_Runs)
+		{
 			const Batch& batch = m_Batches[run.Batch];
-			if (anyOrder) m_Scheduler.Add(run.Batch, ScreenBox());
-			else if (repeats && batch.Culling) m_Scheduler.Add(run.Batch, batch.Culling->Project(&m_Staging->Bytes[run.Offset], run.Count, batch.Uniforms->GetRecordBytes()));
-			else m_Scheduler.Add(run.Batch, std::nullopt);
+			if (anyOrder)
+				m_Scheduler.Add(run.Batch, ScreenBox());
+			else if (repeats && batch.Culling)
+				m_Scheduler.Add(run.Batch, batch.Culling->Project(&m_Staging->Bytes[run.Offset], run.Count,
+				                                                  batch.Uniforms->GetRecordBytes()));
+			else
+				m_Scheduler.Add(run.Batch, std::nullopt);
 		}
-		for (const uint32_t run : m_Scheduler.Finish()) DrainRun(m_Runs[run]);
+		for (const uint32_t run : m_Scheduler.Finish())
+			DrainRun(m_Runs[run]);
 	}
 	m_Runs.clear();
 	m_Staged = 0;
 	m_DrainedBatches = m_Batches.size();
 }
 
-void Batcher::DrainRun(const Run& run) {
+void Batcher::DrainRun(const Run& run)
+{
 	Batch& batch = m_Batches[run.Batch];
 	const uint32_t stride = batch.Uniforms->GetRecordBytes();
 	FrameArena& arena = m_Context.GetRecorder().Records;
 	const FrameArena::Space space = arena.Reserve(size_t(run.Count) * stride, 16);
 	const std::byte* records = &m_Staging->Bytes[run.Offset];
 	uint32_t visible = run.Count;
-	if (batch.Culling) visible = batch.Culling->CopyVisible(records, run.Count, stride, space.Data);
-	else std::memcpy(space.Data, records, space.Slice.Size);
+	if (batch.Culling)
+		visible = batch.Culling->CopyVisible(records, run.Count, stride, space.Data);
+	else
+		std::memcpy(space.Data, records, space.Slice.Size);
 	m_Stats.Culled += run.Count - visible;
-	if (visible == 0) return;
+	if (visible == 0)
+		return;
 
 	arena.Commit(size_t(visible) * stride);
-	if (m_Draw.Batch != run.Batch || m_Draw.Records.Buffer != space.Slice.Buffer) FinishDraw();
-	if (m_Draw.Objects == 0) m_Draw = {run.Batch, 0, space.Slice};
+	if (m_Draw.Batch != run.Batch || m_Draw.Records.Buffer != space.Slice.Buffer)
+		FinishDraw();
+	if (m_Draw.Objects == 0)
+		m_Draw = {run.Batch, 0, space.Slice};
 	m_Draw.Objects += visible;
 }
 
-void Batcher::FinishDraw() {
+void Batcher::FinishDraw()
+{
 	const uint32_t objects = std::exchange(m_Draw.Objects, 0);
-	if (objects == 0 || m_Batches[m_Draw.Batch].Draw.Count == 0) return;
+	if (objects == 0 || m_Batches[m_Draw.Batch].Draw.Count == 0)
+		return;
 	const Batch& batch = m_Batches[m_Draw.Batch];
 	VertexArray& mesh = *batch.Identity.Mesh;
 	Gpu::Draw draw = batch.Draw;
 
-	const bool repeatable = draw.First == 0 && !batch.Identity.Program->m_Program->GetInterface().ReadsVertexOrPrimitiveIndex;
+	const bool repeatable =
+	    draw.First == 0 && !batch.Identity.Program->m_Program->GetInterface().ReadsVertexOrPrimitiveIndex;
 	const uint32_t copies = repeatable ? RepeatedMesh::ChooseCopies(mesh, draw.Count, objects) : 1;
-	if (copies > 1) {
-		if (!mesh.m_Repeated || !mesh.m_Repeated->Serves(mesh, draw.Count, copies)) mesh.m_Repeated = CreateScope<RepeatedMesh>(mesh, draw.Count, copies);
+	if (copies > 1)
+	{
+		if (!mesh.m_Repeated || !mesh.m_Repeated->Serves(mesh, draw.Count, copies))
+			mesh.m_Repeated = CreateScope<RepeatedMesh>(mesh, draw.Count, copies);
 		mesh.m_Repeated->Apply(draw, m_Context.GetRecorder());
 	}
 	draw.Count *= copies;
 	draw.Instances = (objects + copies - 1) / copies;
 	draw.Records = m_Draw.Records.Buffer;
-	draw.Constants = Glsl::MakeDrawConstants(m_Draw.Records.Offset, objects, copies, copies > 1 ? mesh.m_Repeated->GetVerticesPerCopy() : 0);
+	draw.Constants = Glsl::MakeDrawConstants(m_Draw.Records.Offset, objects, copies,
+	                                         copies > 1 ? mesh.m_Repeated->GetVerticesPerCopy() : 0);
 	Record(batch.Identity, *batch.Feed, draw);
 }
 
-void Batcher::Record(const Key& key, ShaderProgram::Feed& feed, Gpu::Draw& draw) {
-	if (draw.Count == 0) return;
+void Batcher::Record(const Key& key, ShaderProgram::Feed& feed, Gpu::Draw& draw)
+{
+	if (draw.Count == 0)
+		return;
 	CommandRecorder& recorder = m_Context.GetRecorder();
 	const UniformStore& uniforms = *key.Program->m_Uniforms;
-	const ShaderProgram::PipelineKey pipeline{key.State, key.Mesh->GetTopology(), m_Context.GetTargetFormats(), draw.Records ? int(uniforms.GetFields().size()) : -1};
+	const ShaderProgram::PipelineKey pipeline{key.State, key.Mesh->GetTopology(), m_Context.GetTargetFormats(),
+	                                          draw.Records ? int(uniforms.GetFields().size()) : -1};
 	draw.Pipeline = key.Program->m_Program->GetPipeline(recorder.GetDevice(), feed, pipeline, uniforms);
 	recorder.AddDraw(draw, key.State.Depth != DepthTest::Off);
 
 	m_Stats.DrawCalls++;
 	const std::optional<Key> last = std::exchange(m_LastDrawn, key);
-	if (!last) return;
+	if (!last)
+		return;
 	BatchBreak reason = BatchBreak::Other;
-	if (last->Program != key.Program) reason = BatchBreak::Shader;
-	else if (last->Mesh != key.Mesh || last->Range != key.Range) reason = BatchBreak::Mesh;
-	else if (last->TextureHash != key.TextureHash) reason = BatchBreak::Texture;
-	else if (last->State != key.State) reason = BatchBreak::State;
-	else if (!draw.Records) reason = BatchBreak::NotMergeable;
-	else if (last->SharedVersion != key.SharedVersion) reason = BatchBreak::Uniform;
+	if (last->Program != key.Program)
+		reason = BatchBreak::Shader;
+	else if (last->Mesh != key.Mesh || last->Range != key.Range)
+		reason = BatchBreak::Mesh;
+	else if (last->TextureHash != key.TextureHash)
+		reason = BatchBreak::Texture;
+	else if (last->State != key.State)
+		reason = BatchBreak::State;
+	else if (!draw.Records)
+		reason = BatchBreak::NotMergeable;
+	else if (last->SharedVersion != key.SharedVersion)
+		reason = BatchBreak::Uniform;
 	m_Stats.Breaks[size_t(reason)]++;
 }
 
-void Batcher::Flush() {
-	if (m_Batches.empty()) return;
+void Batcher::Flush()
+{
+	if (m_Batches.empty())
+		return;
 	// Even after a failure, nothing may stay that points at resources.
 	const auto forget = [this] {
 		m_Runs.clear();
@@ -201,18 +277,22 @@ void Batcher::Flush() {
 		m_DrainedBatches = m_Staged = 0;
 		m_Window = NextSerialNumber();
 	};
-	try {
+	try
+	{
 		CloseRun();
 		Drain();
 		FinishDraw();
-	} catch (...) {
+	}
+	catch (...)
+	{
 		forget();
 		throw;
 	}
 	forget();
 }
 
-RenderStats Batcher::TakeStats() {
+RenderStats Batcher::TakeStats()
+{
 	Flush();
 	m_LastDrawn.reset();
 	return std::exchange(m_Stats, {});

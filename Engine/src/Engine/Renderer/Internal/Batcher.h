@@ -14,9 +14,11 @@ namespace Engine {
 /// hundred objects, while its records are still in the CPU's cache.
 ///
 /// Batches point at resources without owning them: a resource calls Flush before it changes or dies.
-class Batcher : Pinned {
+class Batcher : Pinned
+{
 public:
 	explicit Batcher(RenderContext& context);
+
 	~Batcher() { Detail::g_OpenRun = {}; }
 
 	/// Adds an object. With a transform it is a Submit, and leaves a run open for the next.
@@ -30,11 +32,13 @@ public:
 
 	/// Changes with each Flush.
 	uint64_t GetWindow() const { return m_Window; }
+
 	/// Returns the counts so far and starts again.
 	RenderStats TakeStats();
 
 private:
-	struct Key {
+	struct Key
+	{
 		Shader* Program = nullptr;
 		VertexArray* Mesh = nullptr;
 		uint32_t SharedVersion = 0;
@@ -46,7 +50,8 @@ private:
 		bool operator==(const Key&) const = default;
 	};
 
-	struct Batch {
+	struct Batch
+	{
 		Key Identity;
 		uint32_t FirstTexture;
 		UniformStore* Uniforms;
@@ -55,17 +60,20 @@ private:
 		std::optional<Culler> Culling;
 	};
 
-	struct Run {
+	struct Run
+	{
 		uint32_t Batch, Offset, Count;
 	};
 
 	/// The draw that drained records are joining.
-	struct OpenDraw {
+	struct OpenDraw
+	{
 		uint32_t Batch = 0, Objects = 0;
 		Gpu::BufferSlice Records;
 	};
 
-	struct TableSlot {
+	struct TableSlot
+	{
 		uint64_t Window = 0;
 		uint32_t Batch = 0;
 	};
@@ -86,7 +94,12 @@ private:
 	std::vector<const Texture*> m_BatchTextures;
 	std::vector<TableSlot> m_Table;
 	std::vector<Run> m_Runs;
-	struct alignas(64) Staging { std::array<std::byte, size_t(4) << 20> Bytes; };
+
+	struct alignas(64) Staging
+	{
+		std::array<std::byte, size_t(4) << 20> Bytes;
+	};
+
 	Scope<Staging> m_Staging;
 	uint32_t m_Staged = 0;
 	/// How many of the batches were there at the last Drain.

@@ -6,25 +6,38 @@ namespace Engine {
 
 /// One device and the commands and memory that wait for it.
 /// A pass is added when it ends, so uploads made while it is open run before it.
-class CommandRecorder : Pinned {
+class CommandRecorder : Pinned
+{
 public:
 	explicit CommandRecorder(Scope<Gpu::Device> device);
 
 	Gpu::Device& GetDevice() const { return *m_Device; }
+
 	/// Never repeats, even across devices.
 	uint64_t GetPassNumber() const { return m_PassNumber; }
+
 	/// Changes whenever the slices from Stage stop being valid, and never repeats.
 	uint64_t GetMemoryEpoch() const { return m_MemoryEpoch; }
+
 	size_t GetStagedBytes() const { return m_StagedBytes; }
 
 	/// Copies bytes to where this frame's commands can read them, as uniforms or as anything else.
 	Gpu::BufferSlice Stage(std::span<const std::byte> bytes);
+
 	/// Destroys an object once the commands recorded so far have gone to the device.
-	template<typename Tag> void Discard(Gpu::Handle<Tag>& handle) { if (handle) m_Discarded.emplace_back(std::exchange(handle, {})); }
+	template<typename Tag>
+	void Discard(Gpu::Handle<Tag>& handle)
+	{
+		if (handle)
+			m_Discarded.emplace_back(std::exchange(handle, {}));
+	}
 
 	void AddDraw(const Gpu::Draw& draw, bool testsDepth);
+
 	bool HasDraws() const { return List.Draws.size() > m_FirstDraw; }
+
 	bool DrawsTestDepth() const { return m_TestsDepth; }
+
 	/// Adds the open pass, with the draws made since the last one, and opens the next.
 	void EndPass(std::optional<Gpu::Pass> pass);
 

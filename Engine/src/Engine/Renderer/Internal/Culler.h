@@ -9,13 +9,15 @@
 namespace Engine {
 
 /// Part of the viewport, in clip space's -1..1. It starts empty.
-struct ScreenBox {
+struct ScreenBox
+{
 	glm::vec2 Min{1e30f}, Max{-1e30f};
 };
 
 /// Tests objects of one mesh against a camera. A record starts with its object's transform.
 /// Whatever it cannot judge, such as a transform that is not affine or not finite, counts as visible anywhere.
-class Culler {
+class Culler
+{
 public:
 	Culler(const glm::mat4& viewProjection, const Bounds& bounds);
 
@@ -26,7 +28,10 @@ public:
 
 private:
 	/// An object's box along the world's axes. For an affine transform the w's are 1 and 0.
-	struct WorldBox { glm::vec4 Center, HalfSize; };
+	struct WorldBox
+	{
+		glm::vec4 Center, HalfSize;
+	};
 
 	WorldBox GetWorldBox(const std::byte* record) const;
 	bool AreAllOriginsInView(const std::byte* records, uint32_t count, uint32_t stride) const;

@@ -7,109 +7,161 @@
 
 namespace Engine {
 
-void DrawResolver::GatherTextures(const Shader& shader, TextureList& textures) const {
+void DrawResolver::GatherTextures(const Shader& shader, TextureList& textures) const
+{
 	const std::vector<Glsl::Sampler>& samplers = shader.m_Program->GetInterface().Samplers;
-	for (size_t i = 0; i < samplers.size(); i++) {
+	for (size_t i = 0; i < samplers.size(); i++)
+	{
 		const UniformStore::SamplerState& state = shader.m_Uniforms->Samplers[i];
 		if (const auto unit = samplers[i].Unit)
-			textures[*unit] = state.Direct ? state.Direct.get() : m_Context.Bound.Textures[samplers[i].Cube][size_t(state.Slot) % Gpu::MaxTextureSlots];
+			textures[*unit] =
+			    state.Direct ? state.Direct.get()
+			                 : m_Context.Bound.Textures[samplers[i].Cube][size_t(state.Slot) % Gpu::MaxTextureSlots];
 	}
 }
 
-void DrawResolver::ResolveRange(Gpu::Draw& draw, const Shader& shader, const VertexArray& mesh, const DrawRange& range) {
-	const auto fail = [&](const std::string& problem) { return Error("Drawing with shader '{}': {}", shader.GetName(), problem); };
+void DrawResolver::ResolveRange(Gpu::Draw& draw, const Shader& shader, const VertexArray& mesh, const DrawRange& range)
+{
+	const auto fail = [&](const std::string& problem) {
+		return Error("Drawing with shader '{}': {}", shader.GetName(), problem);
+	};
 	uint32_t vertices = UINT32_MAX;
-	for (const Ref<VertexBuffer>& buffer : mesh.GetVertexBuffers()) {
-		if (buffer->GetLayout().GetStepRate() == StepRate::PerVertex) vertices = std::min(vertices, buffer->GetVertexCount());
-		else if (range.Instances > buffer->GetVertexCount()) throw fail(fmt::format("{} instances were asked for, but a per-instance buffer has data for {}", range.Instances, buffer->GetVertexCount()));
+	for (const Ref<VertexBuffer>& buffer : mesh.GetVertexBuffers())
+	{
+		if (buffer->GetLayout().GetStepRate() == StepRate::PerVertex)
+			vertices = std::min(vertices, buffer->GetVertexCount());
+		else if (range.Instances > buffer->GetVertexCount())
+			throw fail(fmt::format("{} instances were asked for, but a per-instance buffer has data for {}",
+			                       range.Instances, buffer->GetVertexCount()));
 	}
 	const IndexBuffer* indices = mesh.GetIndexBuffer().get();
 	const uint32_t available = indices ? indices->GetCount() : vertices;
-	if (available == UINT32_MAX && range.Count == DrawRange::All) throw fail("the mesh has no vertices. Call AddVertexBuffer, or give the draw a count.");
+	if (available == UINT32_MAX && range.Count == DrawRange::All)
+		throw fail("the mesh has no vertices. Call AddVertexBuffer, or give the draw a count.");
 	if (range.First > available || (range.Count != DrawRange::All && range.Count > available - range.First))
-		throw fail(fmt::format("it asks for {} {} from {} on, but the mesh has {}", range.Count, indices ? "indices" : "vertices", range.First, available));
+		throw fail(fmt::format("it asks for {} {} from {} on, but the mesh has {}", range.Count,
+		                       indices ? "indices" : "vertices", range.First, available));
 
 	draw.First = range.First;
 	draw.Count = range.Instances == 0 ? 0 : std::min(range.Count, available - range.First);
 	draw.Instances = range.Instances;
-	if (std::max({draw.First, draw.Count, draw.Instances}) > uint32_t(INT32_MAX)) throw fail("a count or start is negative or far too large");
+	if (std::max({draw.First, draw.Count, draw.Instances}) > uint32_t(INT32_MAX))
+		throw fail("a count or start is negative or far too large");
 	if (indices && draw.Count > 0 && indices->GetHighest(draw.First, draw.Count) >= vertices)
-		throw fail(fmt::format("the mesh uses index {}, but has only {} vertices. Check the indices, the layout, and that sizes are in bytes for vertices and a count for indices.", indices->GetHighest(draw.First, draw.Count), vertices));
+		throw fail(fmt::format("the mesh uses index {}, but has only {} vertices. Check the indices, the layout, and "
+		                       "that sizes are in bytes for vertices and a count for indices.",
+		                       indices->GetHighest(draw.First, draw.Count), vertices));
 }
 
-Gpu::Draw DrawResolver::Resolve(Shader& shader, VertexArray& mesh, const ShaderProgram::Feed& feed, const DrawRange& range, const TextureList& textures, bool merged) {
+Gpu::Draw DrawResolver::Resolve(Shader& shader, VertexArray& mesh, const ShaderProgram::Feed& feed,
+                                const DrawRange& range, const TextureList& textures, bool merged)
+{
 	CommandRecorder& recorder = m_Context.GetRecorder();
 	shader.MarkUsed(recorder);
 	mesh.MarkUsed(recorder);
 	Gpu::Draw draw{.Viewport = m_Context.GetViewport()};
 	// Without the viewport in the scissor, drivers differ over points and lines at its edge.
 	draw.Scissor = Intersect(m_Context.GetScissoredArea(), draw.Viewport);
-	if (feed.Usable) ResolveRange(draw, shader, mesh, range);
-	if (draw.Scissor.Width == 0 || draw.Scissor.Height == 0) draw.Count = 0;
+	if (feed.Usable)
+		ResolveRange(draw, shader, mesh, range);
+	if (draw.Scissor.Width == 0 || draw.Scissor.Height == 0)
+		draw.Count = 0;
 
 	shader.m_Program->CheckOutputs(m_Context.GetTargetFormats());
 	AddUniformBuffers(draw, shader, merged);
 	AddTextures(draw, shader, textures);
 	draw.VertexBuffers = {uint32_t(recorder.List.Buffers.size()), uint32_t(mesh.GetVertexBuffers().size())};
-	for (const Ref<VertexBuffer>& buffer : mesh.GetVertexBuffers()) recorder.List.Buffers.push_back(buffer->Use(recorder));
-	if (const Ref<IndexBuffer>& indices = mesh.GetIndexBuffer()) {
+	for (const Ref<VertexBuffer>& buffer : mesh.GetVertexBuffers())
+		recorder.List.Buffers.push_back(buffer->Use(recorder));
+	if (const Ref<IndexBuffer>& indices = mesh.GetIndexBuffer())
+	{
 		draw.Indices = indices->Use(recorder);
 		draw.IndexBytes = indices->GetIndexBytes();
 	}
 	return draw;
 }
 
-void DrawResolver::AddUniformBuffers(Gpu::Draw& draw, Shader& shader, bool merged) {
+void DrawResolver::AddUniformBuffers(Gpu::Draw& draw, Shader& shader, bool merged)
+{
 	CommandRecorder& recorder = m_Context.GetRecorder();
 	const std::vector<Glsl::UniformBlock>& blocks = shader.m_Program->GetInterface().Blocks;
 	draw.UniformBuffers = {uint32_t(recorder.List.Buffers.size()), uint32_t(blocks.size()) + 1};
 	recorder.List.Buffers.push_back(shader.m_Uniforms->StageBlock(recorder, !merged));
-	for (size_t i = 0; i < blocks.size(); i++) {
+	for (size_t i = 0; i < blocks.size(); i++)
+	{
 		const uint32_t binding = shader.m_Uniforms->BlockBindings[i];
-		UniformBuffer* buffer = binding < UniformBuffer::BindingCount ? m_Context.Bound.UniformBuffers[binding] : nullptr;
+		UniformBuffer* buffer =
+		    binding < UniformBuffer::BindingCount ? m_Context.Bound.UniformBuffers[binding] : nullptr;
 		if (!buffer || buffer->GetBytes().size() < blocks[i].Size)
-			throw Error("Drawing with shader '{0}': block '{1}' takes {2} bytes at binding {3}, where there {4}. Keep a UniformBuffer::Create({2}, {3}) alive.",
-				shader.GetName(), blocks[i].Name, blocks[i].Size, binding, buffer ? fmt::format("are only {}", buffer->GetBytes().size()) : "is no buffer");
+			throw Error("Drawing with shader '{0}': block '{1}' takes {2} bytes at binding {3}, where there {4}. Keep "
+			            "a UniformBuffer::Create({2}, {3}) alive.",
+			            shader.GetName(), blocks[i].Name, blocks[i].Size, binding,
+			            buffer ? fmt::format("are only {}", buffer->GetBytes().size()) : "is no buffer");
 		recorder.List.Buffers.push_back(buffer->Use(recorder));
 	}
 }
 
-const Texture& DrawResolver::GetBlank(const Glsl::Sampler& sampler) {
-	const ImageFormat format = sampler.Shadow ? ImageFormat::Depth : std::array{ImageFormat::R8, ImageFormat::R32I, ImageFormat::R32UI}.at(size_t(sampler.Kind));
+const Texture& DrawResolver::GetBlank(const Glsl::Sampler& sampler)
+{
+	const ImageFormat format =
+	    sampler.Shadow ? ImageFormat::Depth
+	                   : std::array{ImageFormat::R8, ImageFormat::R32I, ImageFormat::R32UI}.at(size_t(sampler.Kind));
 	Ref<Texture>& blank = m_Blanks[{format, sampler.Cube}];
-	if (!blank) blank = sampler.Cube ? Ref<Texture>(TextureCube::Create({.Format = format})) : Texture2D::Create({.Format = format});
+	if (!blank)
+		blank = sampler.Cube ? Ref<Texture>(TextureCube::Create({.Format = format}))
+		                     : Texture2D::Create({.Format = format});
 	return *blank;
 }
 
-void DrawResolver::AddTextures(Gpu::Draw& draw, const Shader& shader, const TextureList& textures) {
+void DrawResolver::AddTextures(Gpu::Draw& draw, const Shader& shader, const TextureList& textures)
+{
 	CommandRecorder& recorder = m_Context.GetRecorder();
 	const Glsl::ShaderInterface& interface = shader.m_Program->GetInterface();
 	if (interface.TextureUnits > m_Context.GetDeviceInfo().TextureSlots)
-		throw Error("Drawing with shader '{}': it reads {} samplers, and this GPU allows {}", shader.GetName(), interface.TextureUnits, m_Context.GetDeviceInfo().TextureSlots);
+		throw Error("Drawing with shader '{}': it reads {} samplers, and this GPU allows {}", shader.GetName(),
+		            interface.TextureUnits, m_Context.GetDeviceInfo().TextureSlots);
 	draw.Textures = {uint32_t(recorder.List.Textures.size()), interface.TextureUnits};
 	recorder.List.Textures.resize(recorder.List.Textures.size() + interface.TextureUnits);
 
-	for (size_t i = 0; i < interface.Samplers.size(); i++) {
+	for (size_t i = 0; i < interface.Samplers.size(); i++)
+	{
 		const Glsl::Sampler& sampler = interface.Samplers[i];
-		if (!sampler.Unit) continue;
+		if (!sampler.Unit)
+			continue;
 		const Texture* texture = textures[*sampler.Unit];
 		// An array usually has elements that a draw never reads, whatever their slots hold.
 		const bool inArray = sampler.Name.ends_with(']');
-		if (texture) {
+		if (texture)
+		{
 			const ImageFormat format = texture->GetSpecification().Format;
 			const bool isTarget = texture->m_Owner == &m_Context.GetTarget();
-			const bool fits = texture->m_Cube == sampler.Cube && Gpu::GetInfo(format).Kind == sampler.Kind && (!sampler.Shadow || format == ImageFormat::Depth);
-			if (isTarget && !inArray) throw Error("Drawing with shader '{}': '{}' reads a texture of the Framebuffer being drawn to. Unbind the Framebuffer, or bind another texture.", shader.GetName(), sampler.Name);
-			if (!fits && !inArray) throw Error("Drawing with shader '{}': the type of sampler '{}' does not fit its {} {}", shader.GetName(), sampler.Name, Gpu::GetInfo(format).Name, texture->m_Cube ? "cube map" : "texture");
+			const bool fits = texture->m_Cube == sampler.Cube && Gpu::GetInfo(format).Kind == sampler.Kind &&
+			                  (!sampler.Shadow || format == ImageFormat::Depth);
+			if (isTarget && !inArray)
+				throw Error("Drawing with shader '{}': '{}' reads a texture of the Framebuffer being drawn to. Unbind "
+				            "the Framebuffer, or bind another texture.",
+				            shader.GetName(), sampler.Name);
+			if (!fits && !inArray)
+				throw Error("Drawing with shader '{}': the type of sampler '{}' does not fit its {} {}",
+				            shader.GetName(), sampler.Name, Gpu::GetInfo(format).Name,
+				            texture->m_Cube ? "cube map" : "texture");
 			texture->MarkUsed(recorder);
-			if (isTarget || !fits) texture = nullptr;
-		} else if (!inArray && !std::exchange(shader.m_Uniforms->Samplers[i].WarnedEmpty, true))
-			ENGINE_WARN("Shader '{}': sampler '{}' reads slot {}, which is empty, so it sees black. Bind a texture there, and keep its Ref.", shader.GetName(), sampler.Name, shader.m_Uniforms->Samplers[i].Slot);
-		if (!texture) texture = &GetBlank(sampler);
+			if (isTarget || !fits)
+				texture = nullptr;
+		}
+		else if (!inArray && !std::exchange(shader.m_Uniforms->Samplers[i].WarnedEmpty, true))
+			ENGINE_WARN("Shader '{}': sampler '{}' reads slot {}, which is empty, so it sees black. Bind a texture "
+			            "there, and keep its Ref.",
+			            shader.GetName(), sampler.Name, shader.m_Uniforms->Samplers[i].Slot);
+		if (!texture)
+			texture = &GetBlank(sampler);
 
 		const TextureSpecification& specification = texture->GetSpecification();
-		Gpu::SamplerDesc desc{specification.MinFilter, specification.MagFilter, sampler.Cube ? TextureWrap::ClampToEdge : specification.Wrap, sampler.Shadow};
-		if (sampler.Kind != NumberKind::Float) desc = {TextureFilter::Nearest, TextureFilter::Nearest, std::min(desc.Wrap, TextureWrap::ClampToEdge), false};
+		Gpu::SamplerDesc desc{specification.MinFilter, specification.MagFilter,
+		                      sampler.Cube ? TextureWrap::ClampToEdge : specification.Wrap, sampler.Shadow};
+		if (sampler.Kind != NumberKind::Float)
+			desc = {TextureFilter::Nearest, TextureFilter::Nearest, std::min(desc.Wrap, TextureWrap::ClampToEdge),
+			        false};
 		recorder.List.Textures[draw.Textures.First + *sampler.Unit] = {texture->Use(recorder), desc};
 	}
 }

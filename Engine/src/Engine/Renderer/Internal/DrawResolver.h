@@ -10,7 +10,8 @@ class RenderContext;
 
 /// Checks a draw against everything that is bound, and turns it into the device's terms. Whatever would be undefined
 /// for a driver ends here as an Error.
-class DrawResolver : Pinned {
+class DrawResolver : Pinned
+{
 public:
 	using TextureList = std::array<const Texture*, Gpu::MaxTextureSlots>;
 
@@ -20,7 +21,8 @@ public:
 	void GatherTextures(const Shader& shader, TextureList& textures) const;
 
 	/// All of a draw but its pipeline and records. Its Count is 0 if it would draw nothing.
-	Gpu::Draw Resolve(Shader& shader, VertexArray& mesh, const ShaderProgram::Feed& feed, const DrawRange& range, const TextureList& textures, bool merged);
+	Gpu::Draw Resolve(Shader& shader, VertexArray& mesh, const ShaderProgram::Feed& feed, const DrawRange& range,
+	                  const TextureList& textures, bool merged);
 
 private:
 	static void ResolveRange(Gpu::Draw& draw, const Shader& shader, const VertexArray& mesh, const DrawRange& range);

@@ -10,7 +10,8 @@ namespace Engine {
 
 /// Reorders runs so that those of one batch come together, without ever swapping two that may share a pixel.
 /// Even opaque, depth-tested draws depend on their order where they overlap, since ties go to the later one.
-class DrawScheduler {
+class DrawScheduler
+{
 public:
 	void Begin(size_t batchCount, glm::vec2 viewportSize);
 	/// Takes the runs in call order. One without a box may be anywhere, and nothing moves across it.
@@ -23,7 +24,8 @@ private:
 	static constexpr uint32_t NoGroup = UINT32_MAX;
 
 	/// Runs of one batch that become one draw.
-	struct Group {
+	struct Group
+	{
 		uint32_t EarlierInBatch, Runs;
 	};
 

@@ -5,9 +5,11 @@
 namespace Engine {
 
 /// Mapped memory that lasts for one frame. It settles on one buffer for each frame in flight, sized by recent use.
-class FrameArena : Pinned {
+class FrameArena : Pinned
+{
 public:
-	struct Space {
+	struct Space
+	{
 		Gpu::BufferSlice Slice;
 		std::byte* Data;
 	};
@@ -24,7 +26,8 @@ public:
 	void Rewind();
 
 private:
-	struct Chunk {
+	struct Chunk
+	{
 		Gpu::Buffer Buffer;
 		size_t Size;
 	};

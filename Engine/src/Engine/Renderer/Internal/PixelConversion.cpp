@@ -11,11 +11,14 @@
 namespace Engine {
 
 /// Reads `pixels` as From values and writes what `convert` makes of each.
-template<typename From, typename Convert> static Bytes ConvertEach(std::span<const std::byte> pixels, const Convert& convert) {
+template<typename From, typename Convert>
+static Bytes ConvertEach(std::span<const std::byte> pixels, const Convert& convert)
+{
 	using To = std::invoke_result_t<Convert, From>;
 	const size_t count = pixels.size() / sizeof(From);
 	Bytes result(count * sizeof(To));
-	for (size_t i = 0; i < count; i++) {
+	for (size_t i = 0; i < count; i++)
+	{
 		From from;
 		std::memcpy(&from, &pixels[i * sizeof(From)], sizeof from);
 		const To to = convert(from);
@@ -24,50 +27,78 @@ template<typename From, typename Convert> static Bytes ConvertEach(std::span<con
 	return result;
 }
 
-ImageFormat GetStoredFormat(ImageFormat format) { return format == ImageFormat::RGB8 ? ImageFormat::RGBA8 : format; }
+ImageFormat GetStoredFormat(ImageFormat format)
+{
+	return format == ImageFormat::RGB8 ? ImageFormat::RGBA8 : format;
+}
 
-uint32_t GetUserPixelBytes(ImageFormat format) { return Gpu::GetInfo(format == ImageFormat::RGBA16F ? ImageFormat::RGBA32F : format).PixelBytes; }
+uint32_t GetUserPixelBytes(ImageFormat format)
+{
+	return Gpu::GetInfo(format == ImageFormat::RGBA16F ? ImageFormat::RGBA32F : format).PixelBytes;
+}
 
-Bytes ToStored(std::span<const std::byte> pixels, ImageFormat format) {
+Bytes ToStored(std::span<const std::byte> pixels, ImageFormat format)
+{
 	constexpr float largestHalf = 65504.0f; // Beyond it lies infinity, which filtering spreads as NaN.
-	if (format == ImageFormat::RGB8) return ConvertEach<glm::u8vec3>(pixels, [](glm::u8vec3 rgb) { return glm::u8vec4(rgb, 255); });
-	if (format == ImageFormat::RGBA16F) return ConvertEach<float>(pixels, [&](float value) { return glm::packHalf1x16(glm::clamp(value, -largestHalf, largestHalf)); });
+	if (format == ImageFormat::RGB8)
+		return ConvertEach<glm::u8vec3>(pixels, [](glm::u8vec3 rgb) { return glm::u8vec4(rgb, 255); });
+	if (format == ImageFormat::RGBA16F)
+		return ConvertEach<float>(
+		    pixels, [&](float value) { return glm::packHalf1x16(glm::clamp(value, -largestHalf, largestHalf)); });
 	return {pixels.begin(), pixels.end()};
 }
 
-Bytes FromStored(Bytes pixels, ImageFormat format) {
-	if (format == ImageFormat::RGB8) return ConvertEach<glm::u8vec4>(pixels, [](glm::u8vec4 rgba) { return glm::u8vec3(rgba); });
-	if (format == ImageFormat::RGBA16F) return ConvertEach<uint16_t>(pixels, glm::unpackHalf1x16);
+Bytes FromStored(Bytes pixels, ImageFormat format)
+{
+	if (format == ImageFormat::RGB8)
+		return ConvertEach<glm::u8vec4>(pixels, [](glm::u8vec4 rgba) { return glm::u8vec3(rgba); });
+	if (format == ImageFormat::RGBA16F)
+		return ConvertEach<uint16_t>(pixels, glm::unpackHalf1x16);
 	return pixels;
 }
 
-template<typename Channel> static DecodedImage Convert(BasicImage<Channel> image, ImageFormat format, bool flip) {
+template<typename Channel>
+static DecodedImage Convert(BasicImage<Channel> image, ImageFormat format, bool flip)
+{
 	using Pixel = typename BasicImage<Channel>::Pixel;
 	constexpr float one = std::is_same_v<Channel, float> ? 1.0f : 255.0f;
-	if (flip) image.FlipRows();
-	const auto as = [&](const auto& convert) { return DecodedImage{image.Width, image.Height, format, ConvertEach<Pixel>(std::as_bytes(std::span(image.Pixels)), convert)}; };
-	switch (format) {
+	if (flip)
+		image.FlipRows();
+	const auto as = [&](const auto& convert) {
+		return DecodedImage{image.Width, image.Height, format,
+		                    ConvertEach<Pixel>(std::as_bytes(std::span(image.Pixels)), convert)};
+	};
+	switch (format)
+	{
 	case ImageFormat::R8: return as([](Pixel pixel) { return uint8_t(pixel.r); });
 	case ImageFormat::RG8: return as([](Pixel pixel) { return glm::u8vec2(pixel); });
 	case ImageFormat::RGB8: return as([](Pixel pixel) { return glm::u8vec3(pixel); });
 	case ImageFormat::R32F: return as([&](Pixel pixel) { return float(pixel.r) / one; });
-	case ImageFormat::RGBA16F: case ImageFormat::RGBA32F: return as([&](Pixel pixel) { return glm::vec4(pixel) / one; });
+	case ImageFormat::RGBA16F:
+	case ImageFormat::RGBA32F: return as([&](Pixel pixel) { return glm::vec4(pixel) / one; });
 	default: return as([](Pixel pixel) { return glm::u8vec4(pixel); });
 	}
 }
 
-DecodedImage DecodeImage(std::string_view file, std::string_view name, ImageFormat format, bool bottomRowFirst) {
-	if (format >= ImageFormat::R32I) throw Error("{}: an image file cannot be loaded as {}", name, Gpu::GetInfo(format).Name);
+DecodedImage DecodeImage(std::string_view file, std::string_view name, ImageFormat format, bool bottomRowFirst)
+{
+	if (format >= ImageFormat::R32I)
+		throw Error("{}: an image file cannot be loaded as {}", name, Gpu::GetInfo(format).Name);
 	const bool hdr = IsHdrImage(file);
-	if (format == ImageFormat::Automatic) format = hdr ? ImageFormat::RGBA32F : ImageFormat::RGBA8;
-	if (hdr && format >= ImageFormat::RGBA16F) return Convert(FloatImage::Decode(file, name), format, bottomRowFirst);
+	if (format == ImageFormat::Automatic)
+		format = hdr ? ImageFormat::RGBA32F : ImageFormat::RGBA8;
+	if (hdr && format >= ImageFormat::RGBA16F)
+		return Convert(FloatImage::Decode(file, name), format, bottomRowFirst);
 	return Convert(Image::Decode(file, name), format, bottomRowFirst);
 }
 
-DecodedImage MakePlaceholderImage() {
+DecodedImage MakePlaceholderImage()
+{
 	constexpr uint32_t side = 64, square = 8;
 	Image image{side, side, {}};
-	for (uint32_t i = 0; i < side * side; i++) image.Pixels.push_back((i / square + i / side / square) % 2 == 0 ? Image::Pixel(255, 0, 255, 255) : Image::Pixel(0, 0, 0, 255));
+	for (uint32_t i = 0; i < side * side; i++)
+		image.Pixels.push_back((i / square + i / side / square) % 2 == 0 ? Image::Pixel(255, 0, 255, 255)
+		                                                                 : Image::Pixel(0, 0, 0, 255));
 	return Convert(std::move(image), ImageFormat::RGBA8, false);
 }
 

@@ -16,7 +16,8 @@ uint32_t GetUserPixelBytes(ImageFormat format);
 Bytes ToStored(std::span<const std::byte> pixels, ImageFormat format);
 Bytes FromStored(Bytes pixels, ImageFormat format);
 
-struct DecodedImage {
+struct DecodedImage
+{
 	uint32_t Width, Height;
 	/// Never Automatic.
 	ImageFormat Format;

@@ -7,61 +7,87 @@
 
 namespace Engine {
 
-RenderContext::RenderContext(Scope<Gpu::Device> device, const FramebufferSpecification& window, bool merging) : Merging(merging), m_Window(CreateScope<Framebuffer>(window)), m_Target(m_Window.get()), Batches(*this) {
+RenderContext::RenderContext(Scope<Gpu::Device> device, const FramebufferSpecification& window, bool merging)
+    : Merging(merging), m_Window(CreateScope<Framebuffer>(window)), m_Target(m_Window.get()), Batches(*this)
+{
 	m_Window->m_Formats.ResolvesDepth = false;
 	s_OnThisThread = this;
 	s_Exists = true;
 	StartDevice(std::move(device));
 }
 
-RenderContext::~RenderContext() {
-	try {
+RenderContext::~RenderContext()
+{
+	try
+	{
 		SetTarget(nullptr);
 		m_Window->m_PendingClears = {};
 		WaitIdle();
-	} catch (const Error& error) { ENGINE_ERROR(error.what()); }
-	for (const Ref<Texture2D>& attachment : m_Window->m_Attachments) m_Recorder->Discard(attachment->m_Handle);
+	}
+	catch (const Error& error)
+	{
+		ENGINE_ERROR(error.what());
+	}
+	for (const Ref<Texture2D>& attachment : m_Window->m_Attachments)
+		m_Recorder->Discard(attachment->m_Handle);
 	EvictResources();
 	s_OnThisThread = nullptr;
 	s_Exists = false;
 }
 
-void RenderContext::ThrowUnavailable(const char* call) {
-	if (s_Exists) throw Error("{} must happen on the main thread. Hand it over with Application::SubmitToMainThread.", call);
+void RenderContext::ThrowUnavailable(const char* call)
+{
+	if (s_Exists)
+		throw Error("{} must happen on the main thread. Hand it over with Application::SubmitToMainThread.", call);
 	throw Error("{} needs an Application, and there is none yet or any more. Move it into a layer.", call);
 }
 
-void RenderContext::StartDevice(Scope<Gpu::Device> device) {
+void RenderContext::StartDevice(Scope<Gpu::Device> device)
+{
 	m_Recorder = CreateScope<CommandRecorder>(std::move(device));
 	m_TargetFormats = m_Target->GetFormats(GetDeviceInfo());
-	for (GpuResource* resource = GpuResource::s_First; resource; resource = resource->m_Next) resource->Restore();
+	for (GpuResource* resource = GpuResource::s_First; resource; resource = resource->m_Next)
+		resource->Restore();
 }
 
-void RenderContext::EvictResources() {
+void RenderContext::EvictResources()
+{
 	// Even if the device is lost, no resource may keep one of its handles.
 	std::optional<std::string> failure;
 	for (GpuResource* resource = GpuResource::s_First; resource; resource = resource->m_Next)
-		try { resource->Evict(*m_Recorder); } catch (const Error& error) { failure = error.what(); }
-	if (failure) ENGINE_ERROR("Some textures lost their contents: {}", *failure);
+		try
+		{
+			resource->Evict(*m_Recorder);
+		}
+		catch (const Error& error)
+		{
+			failure = error.what();
+		}
+	if (failure)
+		ENGINE_ERROR("Some textures lost their contents: {}", *failure);
 }
 
-void RenderContext::SwitchDevice(Scope<Gpu::Device> device) {
+void RenderContext::SwitchDevice(Scope<Gpu::Device> device)
+{
 	SetTarget(nullptr);
 	WaitIdle();
 	EvictResources();
 	StartDevice(std::move(device));
 }
 
-void RenderContext::BeginFrame(uint32_t width, uint32_t height) {
+void RenderContext::BeginFrame(uint32_t width, uint32_t height)
+{
 	SetTarget(nullptr);
-	if (m_Window->GetArea() != Rect{0, 0, width, height}) {
+	if (m_Window->GetArea() != Rect{0, 0, width, height})
+	{
 		m_Window->Resize(width, height);
 		Settings.WindowViewport.reset();
 	}
 	Clear(*m_Window, m_Window->GetClears({0.0f, 0.0f, 0.0f, 1.0f}), m_Window->GetArea());
 }
 
-void RenderContext::SubmitFrame(bool measureGpuTime) {
+void RenderContext::SubmitFrame(bool measureGpuTime)
+{
 	m_Recorder->List.MeasureTime = measureGpuTime;
 	SetTarget(nullptr);
 	EndPass();
@@ -69,65 +95,89 @@ void RenderContext::SubmitFrame(bool measureGpuTime) {
 	m_Recorder->Execute();
 }
 
-void RenderContext::Present(bool vsync, const RenderStats& stats) {
+void RenderContext::Present(bool vsync, const RenderStats& stats)
+{
 	Stats = stats;
 	m_Recorder->Present(m_Window->m_Attachments[0]->m_Handle, vsync);
 	Stats.GpuMilliseconds = GetDeviceInfo().GpuMilliseconds;
 }
 
-Image RenderContext::CaptureWindow() {
+Image RenderContext::CaptureWindow()
+{
 	EndPass();
 	AddPass(*m_Window, false);
 	Image image = m_Window->ReadImage();
-	for (Image::Pixel& pixel : image.Pixels) pixel.a = 255;
+	for (Image::Pixel& pixel : image.Pixels)
+		pixel.a = 255;
 	return image;
 }
 
-void RenderContext::WaitIdle() {
+void RenderContext::WaitIdle()
+{
 	EndPass();
 	m_Recorder->WaitIdle();
 }
 
-void RenderContext::LimitStagedMemory() {
+void RenderContext::LimitStagedMemory()
+{
 	constexpr size_t limit = size_t(256) << 20;
-	if (m_Recorder->GetStagedBytes() > limit) WaitIdle();
+	if (m_Recorder->GetStagedBytes() > limit)
+		WaitIdle();
 }
 
-void RenderContext::SetTarget(Framebuffer* target) {
-	if (!target) target = m_Window.get();
-	if (target != m_Target) EndPass();
-	else if (m_TargetViewport) Batches.Flush();
+void RenderContext::SetTarget(Framebuffer* target)
+{
+	if (!target)
+		target = m_Window.get();
+	if (target != m_Target)
+		EndPass();
+	else if (m_TargetViewport)
+		Batches.Flush();
 	m_Target = target;
 	m_TargetFormats = target->GetFormats(GetDeviceInfo());
 	m_TargetViewport.reset();
 }
 
-void RenderContext::SetViewport(const std::optional<Rect>& viewport) {
-	if (viewport.value_or(m_Target->GetArea()) != GetViewport()) Batches.Flush();
+void RenderContext::SetViewport(const std::optional<Rect>& viewport)
+{
+	if (viewport.value_or(m_Target->GetArea()) != GetViewport())
+		Batches.Flush();
 	(m_Target == m_Window.get() ? Settings.WindowViewport : m_TargetViewport) = viewport;
 }
 
-void RenderContext::AddPass(Framebuffer& framebuffer, bool withDepthClear) {
+void RenderContext::AddPass(Framebuffer& framebuffer, bool withDepthClear)
+{
 	Framebuffer::Clears clears = std::exchange(framebuffer.m_PendingClears, {});
 	const size_t depth = framebuffer.m_Formats.ColorCount;
-	if (!withDepthClear) std::swap(clears[depth], framebuffer.m_PendingClears[depth]);
-	const bool hasClears = std::any_of(clears.begin(), clears.end(), [](const auto& clear) { return clear.has_value(); });
-	m_Recorder->EndPass(hasClears || m_Recorder->HasDraws() ? std::optional(framebuffer.MakePass(*m_Recorder, clears)) : std::nullopt);
+	if (!withDepthClear)
+		std::swap(clears[depth], framebuffer.m_PendingClears[depth]);
+	const bool hasClears =
+	    std::any_of(clears.begin(), clears.end(), [](const auto& clear) { return clear.has_value(); });
+	m_Recorder->EndPass(hasClears || m_Recorder->HasDraws() ? std::optional(framebuffer.MakePass(*m_Recorder, clears))
+	                                                        : std::nullopt);
 }
 
-void RenderContext::EndPass() {
+void RenderContext::EndPass()
+{
 	Batches.Flush();
 	// Nothing can sample the window, so its clears wait until a draw needs them. Its depth clear may never run.
-	if (m_Target != m_Window.get()) AddPass(*m_Target, true);
-	else if (m_Recorder->HasDraws()) AddPass(*m_Target, m_Recorder->DrawsTestDepth());
-	else m_Recorder->EndPass(std::nullopt);
+	if (m_Target != m_Window.get())
+		AddPass(*m_Target, true);
+	else if (m_Recorder->HasDraws())
+		AddPass(*m_Target, m_Recorder->DrawsTestDepth());
+	else
+		m_Recorder->EndPass(std::nullopt);
 }
 
-void RenderContext::Clear(Framebuffer& framebuffer, const Framebuffer::Clears& clears, const Rect& area) {
-	if (area.Width == 0 || area.Height == 0) return;
+void RenderContext::Clear(Framebuffer& framebuffer, const Framebuffer::Clears& clears, const Rect& area)
+{
+	if (area.Width == 0 || area.Height == 0)
+		return;
 	Batches.Flush();
-	if (m_Recorder->HasDraws()) EndPass();
-	if (area != framebuffer.GetArea()) {
+	if (m_Recorder->HasDraws())
+		EndPass();
+	if (area != framebuffer.GetArea())
+	{
 		AddPass(framebuffer, true);
 		Gpu::Pass pass = framebuffer.MakePass(*m_Recorder, clears);
 		pass.Area = area;
@@ -135,16 +185,24 @@ void RenderContext::Clear(Framebuffer& framebuffer, const Framebuffer::Clears& c
 		return;
 	}
 	for (size_t i = 0; i < clears.size(); i++)
-		if (clears[i]) framebuffer.m_PendingClears[i] = clears[i];
-	if (&framebuffer != m_Target) AddPass(framebuffer, true);
+		if (clears[i])
+			framebuffer.m_PendingClears[i] = clears[i];
+	if (&framebuffer != m_Target)
+		AddPass(framebuffer, true);
 }
 
-void RenderContext::Unbind(const GpuResource* resource) {
+void RenderContext::Unbind(const GpuResource* resource)
+{
 	Batches.CloseRun();
-	if (resource == m_Target) SetTarget(nullptr);
-	const auto clear = [&](auto*& bound) { if (bound == resource) bound = nullptr; };
+	if (resource == m_Target)
+		SetTarget(nullptr);
+	const auto clear = [&](auto*& bound) {
+		if (bound == resource)
+			bound = nullptr;
+	};
 	clear(Bound.Program);
-	for (auto& slots : Bound.Textures) std::for_each(slots.begin(), slots.end(), clear);
+	for (auto& slots : Bound.Textures)
+		std::for_each(slots.begin(), slots.end(), clear);
 	std::for_each(Bound.UniformBuffers.begin(), Bound.UniformBuffers.end(), clear);
 }
 

@@ -9,29 +9,43 @@
 namespace Engine {
 
 /// The state behind Renderer and RenderCommand. The Application owns the only one, and it lasts across backends.
-class RenderContext : Pinned {
+class RenderContext : Pinned
+{
 public:
 	RenderContext(Scope<Gpu::Device> device, const FramebufferSpecification& window, bool merging);
 	~RenderContext();
 
 	/// Null before the Application exists, after it is gone, and on other threads.
 	static RenderContext* Find() { return s_OnThisThread; }
+
 	/// Throws Error, naming `call`, where Find gives null.
-	static RenderContext& Get(const char* call) {
-		if (!s_OnThisThread) [[unlikely]] ThrowUnavailable(call);
+	static RenderContext& Get(const char* call)
+	{
+		if (!s_OnThisThread) [[unlikely]]
+			ThrowUnavailable(call);
 		return *s_OnThisThread;
 	}
-	/// Throws Error, naming `call`, if another thread runs the Application.
-	static void CheckThread(const char* call) { if (!s_OnThisThread && s_Exists) [[unlikely]] ThrowUnavailable(call); }
 
-	template<typename Tag> static void Discard(Gpu::Handle<Tag>& handle) {
-		if (s_OnThisThread) s_OnThisThread->GetRecorder().Discard(handle);
+	/// Throws Error, naming `call`, if another thread runs the Application.
+	static void CheckThread(const char* call)
+	{
+		if (!s_OnThisThread && s_Exists) [[unlikely]]
+			ThrowUnavailable(call);
+	}
+
+	template<typename Tag>
+	static void Discard(Gpu::Handle<Tag>& handle)
+	{
+		if (s_OnThisThread)
+			s_OnThisThread->GetRecorder().Discard(handle);
 		handle = {};
 	}
 
 	/// Moves every resource to another device, and destroys the present one.
 	void SwitchDevice(Scope<Gpu::Device> device);
+
 	CommandRecorder& GetRecorder() const { return *m_Recorder; }
+
 	const Gpu::DeviceInfo& GetDeviceInfo() const { return m_Recorder->GetDevice().GetInfo(); }
 
 	/// The window starts each frame black.
@@ -44,14 +58,26 @@ public:
 
 	/// Null is the window.
 	void SetTarget(Framebuffer* target);
+
 	Framebuffer& GetTarget() const { return *m_Target; }
+
 	const Gpu::TargetFormats& GetTargetFormats() const { return m_TargetFormats; }
-	Rect GetViewport() const { return (m_Target == m_Window.get() ? Settings.WindowViewport : m_TargetViewport).value_or(m_Target->GetArea()); }
+
+	Rect GetViewport() const
+	{
+		return (m_Target == m_Window.get() ? Settings.WindowViewport : m_TargetViewport).value_or(m_Target->GetArea());
+	}
+
 	void SetViewport(const std::optional<Rect>& viewport);
+
 	/// The part of the target that the scissor leaves.
-	Rect GetScissoredArea() const { return Intersect(Settings.Scissor.value_or(m_Target->GetArea()), m_Target->GetArea()); }
+	Rect GetScissoredArea() const
+	{
+		return Intersect(Settings.Scissor.value_or(m_Target->GetArea()), m_Target->GetArea());
+	}
 
 	void ClearTarget() { Clear(*m_Target, m_Target->GetClears(Settings.ClearColor), GetScissoredArea()); }
+
 	void Clear(Framebuffer& framebuffer, const Framebuffer::Clears& clears, const Rect& area);
 	void EndPass();
 	/// Waits for the GPU if a frame has staged so much that it should give the memory back.
@@ -62,14 +88,16 @@ public:
 	// Whoever changes these tells Batches first.
 	RenderSettings Settings;
 
-	struct {
+	struct
+	{
 		Shader* Program = nullptr;
 		/// 2D textures, then cube maps.
 		std::array<DrawResolver::TextureList, 2> Textures{};
 		std::array<UniformBuffer*, UniformBuffer::BindingCount> UniformBuffers{};
 	} Bound;
 
-	struct {
+	struct
+	{
 		bool Open = false;
 		glm::mat4 ViewProjection{1.0f};
 		DrawOrder Order = DrawOrder::AsSubmitted;

@@ -11,9 +11,11 @@ namespace Engine {
 class UniformStore;
 
 /// A compiled shader and the device's programs and pipelines for the ways in which it has been drawn.
-class ShaderProgram : Pinned {
+class ShaderProgram : Pinned
+{
 public:
-	struct PipelineKey {
+	struct PipelineKey
+	{
 		RenderState State;
 		Topology Shape;
 		Gpu::TargetFormats Formats;
@@ -24,7 +26,8 @@ public:
 	};
 
 	/// How meshes with one set of layouts feed the shader.
-	struct Feed {
+	struct Feed
+	{
 		Gpu::VertexLayout Layout;
 		/// Where the proven position comes from, if it is plain floats for each vertex.
 		std::optional<VertexArray::PositionAttribute> Position;
@@ -34,15 +37,21 @@ public:
 		std::vector<std::pair<PipelineKey, Gpu::PipelineHandle>> Pipelines;
 	};
 
-	ShaderProgram(std::string name, Glsl::CompiledShader compiled, bool isPlaceholder) : m_Name(std::move(name)), m_Compiled(std::move(compiled)), m_IsPlaceholder(isPlaceholder) {}
+	ShaderProgram(std::string name, Glsl::CompiledShader compiled, bool isPlaceholder)
+	    : m_Name(std::move(name)), m_Compiled(std::move(compiled)), m_IsPlaceholder(isPlaceholder)
+	{
+	}
+
 	~ShaderProgram() { DiscardDeviceObjects(); }
 
 	const Glsl::ShaderInterface& GetInterface() const { return m_Compiled.Interface; }
+
 	/// Throws Error, naming the input, if the mesh does not feed the shader.
 	Feed& GetFeed(const VertexArray& mesh);
 	/// Throws Error if an output does not suit its attachment.
 	void CheckOutputs(const Gpu::TargetFormats& formats) const;
-	Gpu::PipelineHandle GetPipeline(Gpu::Device& device, Feed& feed, const PipelineKey& key, const UniformStore& uniforms);
+	Gpu::PipelineHandle GetPipeline(Gpu::Device& device, Feed& feed, const PipelineKey& key,
+	                                const UniformStore& uniforms);
 	void DiscardDeviceObjects();
 
 private:

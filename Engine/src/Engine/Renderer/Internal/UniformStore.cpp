@@ -14,7 +14,8 @@ namespace {
 
 using Detail::SetterType;
 
-struct SetterInfo {
+struct SetterInfo
+{
 	const char* Name;
 	const char* GlslName;
 	Glsl::ValueType Type;
@@ -23,99 +24,147 @@ struct SetterInfo {
 	uint32_t GetBytes() const { return Type.Columns > 1 ? Type.Columns * 16u : Type.Rows * 4u; }
 };
 
-constexpr auto Setters = std::to_array<SetterInfo>({{"SetInt", "int", {true, 1}}, {"SetInt2", "ivec2", {true, 2}}, {"SetInt3", "ivec3", {true, 3}}, {"SetInt4", "ivec4", {true, 4}},
-	{"SetFloat", "float", {false, 1}}, {"SetFloat2", "vec2", {false, 2}}, {"SetFloat3", "vec3", {false, 3}}, {"SetFloat4", "vec4", {false, 4}},
-	{"SetMat2", "mat2", {false, 2, 2}}, {"SetMat3", "mat3", {false, 3, 3}}, {"SetMat4", "mat4", {false, 4, 4}}});
+constexpr auto Setters = std::to_array<SetterInfo>({{"SetInt", "int", {true, 1}},
+                                                    {"SetInt2", "ivec2", {true, 2}},
+                                                    {"SetInt3", "ivec3", {true, 3}},
+                                                    {"SetInt4", "ivec4", {true, 4}},
+                                                    {"SetFloat", "float", {false, 1}},
+                                                    {"SetFloat2", "vec2", {false, 2}},
+                                                    {"SetFloat3", "vec3", {false, 3}},
+                                                    {"SetFloat4", "vec4", {false, 4}},
+                                                    {"SetMat2", "mat2", {false, 2, 2}},
+                                                    {"SetMat3", "mat3", {false, 3, 3}},
+                                                    {"SetMat4", "mat4", {false, 4, 4}}});
 
 /// Samplers, which have no value, are set as ints.
-const SetterInfo* FindSetter(const Glsl::UniformValue* value) {
-	const auto* found = std::find_if(Setters.begin(), Setters.end(), [&](const SetterInfo& setter) { return !value || setter.Type == value->Type; });
+const SetterInfo* FindSetter(const Glsl::UniformValue* value)
+{
+	const auto* found = std::find_if(Setters.begin(), Setters.end(),
+	                                 [&](const SetterInfo& setter) { return !value || setter.Type == value->Type; });
 	return found == Setters.end() ? nullptr : found;
 }
 
 /// Splits "name[3]" into "name" and 3.
-std::optional<std::pair<std::string_view, uint32_t>> SplitIndex(std::string_view name) {
+std::optional<std::pair<std::string_view, uint32_t>> SplitIndex(std::string_view name)
+{
 	const size_t bracket = name.rfind('[');
-	if (bracket == std::string_view::npos || !name.ends_with(']')) return std::nullopt;
+	if (bracket == std::string_view::npos || !name.ends_with(']'))
+		return std::nullopt;
 	uint32_t index = 0;
 	const auto [end, error] = std::from_chars(&name[bracket + 1], &name.back(), index);
-	if (error != std::errc() || end != &name.back()) return std::nullopt;
+	if (error != std::errc() || end != &name.back())
+		return std::nullopt;
 	return std::pair(name.substr(0, bracket), index);
 }
 
-void CloseOpenRun() {
+void CloseOpenRun()
+{
 	RenderContext::CheckThread("Setting a uniform");
-	if (RenderContext* context = RenderContext::Find()) context->Batches.CloseRun();
+	if (RenderContext* context = RenderContext::Find())
+		context->Batches.CloseRun();
 }
 
 }
 
-UniformStore::UniformStore(const Shader& shader, const Glsl::ShaderInterface& interface, Detail::UniformCache& cache, bool quiet)
-	: m_Shader(shader), m_Interface(interface), m_Cache(cache), m_Quiet(quiet), m_RecordOffsets(interface.Uniforms.size()), m_Block(interface.InitialValues) {
+UniformStore::UniformStore(const Shader& shader, const Glsl::ShaderInterface& interface, Detail::UniformCache& cache,
+                           bool quiet)
+    : m_Shader(shader), m_Interface(interface), m_Cache(cache), m_Quiet(quiet),
+      m_RecordOffsets(interface.Uniforms.size()), m_Block(interface.InitialValues)
+{
 	m_Cache = {};
 	m_Block.resize(std::max<size_t>(m_Block.size(), 16));
-	for (const Glsl::UniformValue& value : interface.Values) m_Targets[value.Name] = {&value, 0, std::max(value.ArrayLength, 1u)};
-	for (const Glsl::UniformBlock& block : interface.Blocks) BlockBindings.push_back(block.Binding);
-	for (uint32_t i = 0; i < interface.Samplers.size(); i++) {
+	for (const Glsl::UniformValue& value : interface.Values)
+		m_Targets[value.Name] = {&value, 0, std::max(value.ArrayLength, 1u)};
+	for (const Glsl::UniformBlock& block : interface.Blocks)
+		BlockBindings.push_back(block.Binding);
+	for (uint32_t i = 0; i < interface.Samplers.size(); i++)
+	{
 		const Glsl::Sampler& sampler = interface.Samplers[i];
 		Samplers.push_back({int(sampler.InitialSlot), nullptr});
 		const auto element = SplitIndex(sampler.Name);
-		Target& target = m_Targets.try_emplace(std::string(element ? element->first : sampler.Name), Target{nullptr, i, 0}).first->second;
-		if (target.Value) target = {nullptr, i, 0}; // A sampler in a struct leaves a uint in its place.
+		Target& target =
+		    m_Targets.try_emplace(std::string(element ? element->first : sampler.Name), Target{nullptr, i, 0})
+		        .first->second;
+		if (target.Value)
+			target = {nullptr, i, 0}; // A sampler in a struct leaves a uint in its place.
 		target.Count++;
 	}
 
 	// A shader that is drawn without Submit still sees its object where the mesh has it.
 	const glm::mat4 identity(1.0f);
 	std::memcpy(m_Record.data(), &identity, sizeof identity);
-	for (uint32_t i = 0; i < interface.Uniforms.size(); i++) {
+	for (uint32_t i = 0; i < interface.Uniforms.size(); i++)
+	{
 		const Glsl::LooseUniform& uniform = interface.Uniforms[i];
-		if (uniform.Name != Glsl::TransformName && uniform.Name != Glsl::ViewProjectionName) continue;
-		if (uniform.Type != "mat4") continue;
+		if (uniform.Name != Glsl::TransformName && uniform.Name != Glsl::ViewProjectionName)
+			continue;
+		if (uniform.Type != "mat4")
+			continue;
 		std::memcpy(&m_Block[uniform.Offset], &identity, sizeof identity);
 		(uniform.Name == Glsl::TransformName ? m_Transform : m_ViewProjection) = i;
 	}
-	if (m_Transform) AddField(*m_Transform, 0);
+	if (m_Transform)
+		AddField(*m_Transform, 0);
 }
 
-std::pair<const std::string, UniformStore::Target>* UniformStore::Find(std::string_view name) {
-	if (const auto known = m_Targets.find(name); known != m_Targets.end()) return &*known;
+std::pair<const std::string, UniformStore::Target>* UniformStore::Find(std::string_view name)
+{
+	if (const auto known = m_Targets.find(name); known != m_Targets.end())
+		return &*known;
 	for (const std::string& prefix : m_Interface.Prefixes)
-		if (name.starts_with(prefix)) return Find(name.substr(prefix.size()));
+		if (name.starts_with(prefix))
+			return Find(name.substr(prefix.size()));
 
 	const auto element = SplitIndex(name);
 	const auto array = element ? m_Targets.find(element->first) : m_Targets.end();
-	if (!element || array == m_Targets.end() || element->second >= array->second.Count) return nullptr;
+	if (!element || array == m_Targets.end() || element->second >= array->second.Count)
+		return nullptr;
 	const Target whole = array->second;
-	return &*m_Targets.emplace(name, Target{whole.Value, whole.Element + element->second, whole.Count - element->second}).first;
+	return &*m_Targets
+	             .emplace(name, Target{whole.Value, whole.Element + element->second, whole.Count - element->second})
+	             .first;
 }
 
-std::byte* UniformStore::Locate(const Target& target, uint32_t index) {
-	if (!target.Value) return reinterpret_cast<std::byte*>(&Samplers[target.Element + index].Slot);
+std::byte* UniformStore::Locate(const Target& target, uint32_t index)
+{
+	if (!target.Value)
+		return reinterpret_cast<std::byte*>(&Samplers[target.Element + index].Slot);
 	const uint32_t offset = target.Value->Offset + (target.Element + index) * target.Value->Type.Columns * 16u;
 	const std::optional<uint32_t> inRecord = m_RecordOffsets[target.Value->Owner];
-	return inRecord ? &m_Record[*inRecord + offset - m_Interface.Uniforms[target.Value->Owner].Offset] : &m_Block[offset];
+	return inRecord ? &m_Record[*inRecord + offset - m_Interface.Uniforms[target.Value->Owner].Offset]
+	                : &m_Block[offset];
 }
 
-void UniformStore::Set(std::string_view name, SetterType type, const std::byte* values, size_t count) {
+void UniformStore::Set(std::string_view name, SetterType type, const std::byte* values, size_t count)
+{
 	const SetterInfo& setter = Setters.at(size_t(type));
 	const Detail::UniformKey key(name, type);
 	// The inline setters look only at a name's first slot.
-	for (const auto& entry : std::span(m_Cache.Entries).subspan(Detail::UniformCache::GetSlot(key), Detail::UniformCache::Probes))
-		if (count == 1 && entry.PerObject && entry.Matches(key, name)) {
+	for (const auto& entry :
+	     std::span(m_Cache.Entries).subspan(Detail::UniformCache::GetSlot(key), Detail::UniformCache::Probes))
+		if (count == 1 && entry.PerObject && entry.Matches(key, name))
+		{
 			std::memcpy(entry.Value, values, setter.GetBytes());
 			return;
 		}
 
 	auto* found = Find(name);
 	const SetterInfo* right = found ? FindSetter(found->second.Value) : nullptr;
-	if (right != &setter) {
+	if (right != &setter)
+	{
 		auto known = m_Unmatched.find(name);
-		if (known == m_Unmatched.end()) known = m_Unmatched.emplace(name, Unmatched()).first;
-		if (!m_Quiet && !m_Reported.contains(name)) {
-			if (!found) Report(name, ExplainUnknown(name));
-			else if (!right) Report(name, fmt::format("no setter fits '{}'. Declare it as a square matrix.", name));
-			else Report(name, fmt::format("'{}' is {}, so {} does not fit it. Use {}.", name, found->second.Value ? right->GlslName : "a sampler", setter.Name, right->Name));
+		if (known == m_Unmatched.end())
+			known = m_Unmatched.emplace(name, Unmatched()).first;
+		if (!m_Quiet && !m_Reported.contains(name))
+		{
+			if (!found)
+				Report(name, ExplainUnknown(name));
+			else if (!right)
+				Report(name, fmt::format("no setter fits '{}'. Declare it as a square matrix.", name));
+			else
+				Report(name,
+				       fmt::format("'{}' is {}, so {} does not fit it. Use {}.", name,
+				                   found->second.Value ? right->GlslName : "a sampler", setter.Name, right->Name));
 		}
 		known->second.Type = type;
 		known->second.Values.assign(values, values + count * setter.GetBytes());
@@ -125,27 +174,36 @@ void UniformStore::Set(std::string_view name, SetterType type, const std::byte* 
 
 	Target& target = found->second;
 	const auto fitting = uint32_t(std::min<size_t>(count, target.Count));
-	for (uint32_t i = 0; i < fitting; i++) Write(target, i, values + size_t(i) * setter.GetBytes(), setter.GetBytes());
+	for (uint32_t i = 0; i < fitting; i++)
+		Write(target, i, values + size_t(i) * setter.GetBytes(), setter.GetBytes());
 	target.SetCount = std::max(target.SetCount, fitting);
-	if (fitting > 0 && found->first == name) Remember(found->first, type, target);
+	if (fitting > 0 && found->first == name)
+		Remember(found->first, type, target);
 }
 
-void UniformStore::Write(const Target& target, uint32_t index, const std::byte* value, size_t bytes) {
-	if (!target.Value) {
+void UniformStore::Write(const Target& target, uint32_t index, const std::byte* value, size_t bytes)
+{
+	if (!target.Value)
+	{
 		int slot = 0;
 		std::memcpy(&slot, value, sizeof slot);
 		if (slot < 0 || slot >= int(Gpu::MaxTextureSlots))
-			throw Error("Shader '{}': sampler '{}' was given slot {}, but slots run from 0 to {}", m_Shader.GetName(), m_Interface.Samplers[target.Element + index].Name, slot, Gpu::MaxTextureSlots - 1);
+			throw Error("Shader '{}': sampler '{}' was given slot {}, but slots run from 0 to {}", m_Shader.GetName(),
+			            m_Interface.Samplers[target.Element + index].Name, slot, Gpu::MaxTextureSlots - 1);
 	}
 	const bool isTransform = target.Value && target.Value->Owner == m_Transform;
 	const bool shared = !target.Value || !m_RecordOffsets[target.Value->Owner];
-	if (shared && std::memcmp(Locate(target, index), value, bytes) == 0) return;
-	if (shared || isTransform) CloseOpenRun();
-	if (shared && target.Value && !TryMoveToRecord(target.Value->Owner)) m_SharedVersion++;
+	if (shared && std::memcmp(Locate(target, index), value, bytes) == 0)
+		return;
+	if (shared || isTransform)
+		CloseOpenRun();
+	if (shared && target.Value && !TryMoveToRecord(target.Value->Owner))
+		m_SharedVersion++;
 	std::memcpy(Locate(target, index), value, bytes);
 }
 
-void UniformStore::AddField(uint32_t uniform, uint32_t offset) {
+void UniformStore::AddField(uint32_t uniform, uint32_t offset)
+{
 	const Glsl::LooseUniform& declared = m_Interface.Uniforms[uniform];
 	std::memcpy(&m_Record[offset], &m_Block[declared.Offset], declared.Size);
 	m_Fields.push_back({uniform, offset});
@@ -154,96 +212,139 @@ void UniformStore::AddField(uint32_t uniform, uint32_t offset) {
 	m_Cache = {};
 }
 
-bool UniformStore::TryMoveToRecord(uint32_t uniform) {
+bool UniformStore::TryMoveToRecord(uint32_t uniform)
+{
 	constexpr uint32_t largestField = 128;
 	RenderContext* context = RenderContext::Find();
 	const Glsl::LooseUniform& declared = m_Interface.Uniforms[uniform];
 	const uint32_t offset = AlignUp(m_RecordEnd, declared.Alignment);
-	if (!context || WaitingWindow != context->Batches.GetWindow() || uniform == m_ViewProjection || declared.Size > largestField || offset + declared.Size > MaxRecordBytes) return false;
+	if (!context || WaitingWindow != context->Batches.GetWindow() || uniform == m_ViewProjection ||
+	    declared.Size > largestField || offset + declared.Size > MaxRecordBytes)
+		return false;
 	context->Batches.WidenRecords(*this, offset, std::span(m_Block).subspan(declared.Offset, declared.Size));
 	AddField(uniform, offset);
 	return true;
 }
 
-void UniformStore::Remember(const std::string& name, SetterType type, const Target& target) {
+void UniformStore::Remember(const std::string& name, SetterType type, const Target& target)
+{
 	// Submit writes the transform elsewhere while a run is open, so setting it must always reach Write.
-	if (target.Value && target.Value->Owner == m_Transform) return;
+	if (target.Value && target.Value->Owner == m_Transform)
+		return;
 	const Detail::UniformKey key(name, type);
-	const auto slots = std::span(m_Cache.Entries).subspan(Detail::UniformCache::GetSlot(key), Detail::UniformCache::Probes);
-	const auto usable = std::find_if(slots.begin(), slots.end(), [&](const auto& entry) { return !entry.Value || entry.Matches(key, name); });
-	(usable == slots.end() ? slots.front() : *usable) = {key, name.c_str(), Locate(target, 0), target.Value && m_RecordOffsets[target.Value->Owner]};
+	const auto slots =
+	    std::span(m_Cache.Entries).subspan(Detail::UniformCache::GetSlot(key), Detail::UniformCache::Probes);
+	const auto usable = std::find_if(slots.begin(), slots.end(),
+	                                 [&](const auto& entry) { return !entry.Value || entry.Matches(key, name); });
+	(usable == slots.end() ? slots.front() : *usable) = {key, name.c_str(), Locate(target, 0),
+	                                                     target.Value && m_RecordOffsets[target.Value->Owner]};
 }
 
-void UniformStore::SetTexture(std::string_view name, const Ref<const Texture>& texture) {
+void UniformStore::SetTexture(std::string_view name, const Ref<const Texture>& texture)
+{
 	const auto* found = Find(name);
-	if (found && !found->second.Value) {
+	if (found && !found->second.Value)
+	{
 		Ref<const Texture>& direct = Samplers[found->second.Element].Direct;
-		if (direct == texture) return;
+		if (direct == texture)
+			return;
 		CloseOpenRun();
 		direct = texture;
 		return;
 	}
-	Report(name, found ? fmt::format("'{}' is not a sampler, so SetTexture does not fit it", name) : ExplainUnknown(name));
+	Report(name,
+	       found ? fmt::format("'{}' is not a sampler, so SetTexture does not fit it", name) : ExplainUnknown(name));
 	m_TexturesByName[std::string(name)] = texture;
 }
 
-void UniformStore::SetBlockBinding(std::string_view name, uint32_t binding) {
-	if (binding >= UniformBuffer::BindingCount) throw Error("Shader::SetUniformBlockBinding: the binding is {}, but must be 0 to {}", binding, UniformBuffer::BindingCount - 1);
+void UniformStore::SetBlockBinding(std::string_view name, uint32_t binding)
+{
+	if (binding >= UniformBuffer::BindingCount)
+		throw Error("Shader::SetUniformBlockBinding: the binding is {}, but must be 0 to {}", binding,
+		            UniformBuffer::BindingCount - 1);
 	m_BindingsByName[std::string(name)] = binding;
-	const auto block = std::find_if(m_Interface.Blocks.begin(), m_Interface.Blocks.end(), [&](const auto& candidate) { return candidate.Name == name; });
-	if (block == m_Interface.Blocks.end()) Report(name, fmt::format("it reads no uniform block named '{}'", name));
-	else BlockBindings[size_t(block - m_Interface.Blocks.begin())] = binding;
+	const auto block = std::find_if(m_Interface.Blocks.begin(), m_Interface.Blocks.end(),
+	                                [&](const auto& candidate) { return candidate.Name == name; });
+	if (block == m_Interface.Blocks.end())
+		Report(name, fmt::format("it reads no uniform block named '{}'", name));
+	else
+		BlockBindings[size_t(block - m_Interface.Blocks.begin())] = binding;
 }
 
-void UniformStore::TakeValuesFrom(UniformStore& old) {
+void UniformStore::TakeValuesFrom(UniformStore& old)
+{
 	// An edit may drop a uniform that the app no longer sets. If it still does, that is reported then.
 	m_Quiet = true;
-	for (const auto& [name, unmatched] : old.m_Unmatched) Set(name, unmatched.Type, unmatched.Values.data(), unmatched.Count);
-	for (const auto& [name, target] : old.m_Targets) {
-		if (target.SetCount == 0) continue;
+	for (const auto& [name, unmatched] : old.m_Unmatched)
+		Set(name, unmatched.Type, unmatched.Values.data(), unmatched.Count);
+	for (const auto& [name, target] : old.m_Targets)
+	{
+		if (target.SetCount == 0)
+			continue;
 		const SetterInfo* setter = FindSetter(target.Value);
 		std::vector<std::byte> values;
-		for (uint32_t i = 0; i < target.SetCount; i++) values.insert(values.end(), old.Locate(target, i), old.Locate(target, i) + setter->GetBytes());
+		for (uint32_t i = 0; i < target.SetCount; i++)
+			values.insert(values.end(), old.Locate(target, i), old.Locate(target, i) + setter->GetBytes());
 		Set(name, SetterType(setter - Setters.data()), values.data(), target.SetCount);
 	}
-	for (const auto& [name, texture] : old.m_TexturesByName) SetTexture(name, texture);
+	for (const auto& [name, texture] : old.m_TexturesByName)
+		SetTexture(name, texture);
 	for (size_t i = 0; i < old.Samplers.size(); i++)
-		if (old.Samplers[i].Direct) SetTexture(old.m_Interface.Samplers[i].Name, old.Samplers[i].Direct);
-	for (const auto& [name, binding] : old.m_BindingsByName) SetBlockBinding(name, binding);
+		if (old.Samplers[i].Direct)
+			SetTexture(old.m_Interface.Samplers[i].Name, old.Samplers[i].Direct);
+	for (const auto& [name, binding] : old.m_BindingsByName)
+		SetBlockBinding(name, binding);
 	m_Reported = old.m_Reported;
 	m_Quiet = false;
 }
 
-void UniformStore::Report(std::string_view name, const std::string& problem) {
-	if (!m_Quiet && m_Reported.emplace(name).second) ENGINE_ERROR("Shader '{}': {}", m_Shader.GetName(), problem);
+void UniformStore::Report(std::string_view name, const std::string& problem)
+{
+	if (!m_Quiet && m_Reported.emplace(name).second)
+		ENGINE_ERROR("Shader '{}': {}", m_Shader.GetName(), problem);
 }
 
-std::string UniformStore::ExplainUnknown(std::string_view name) const {
+std::string UniformStore::ExplainUnknown(std::string_view name) const
+{
 	const auto element = SplitIndex(name);
 	if (const auto array = element ? m_Targets.find(element->first) : m_Targets.end(); array != m_Targets.end())
-		return fmt::format("'{}' is past the end of '{}', which has {} elements", name, array->first, array->second.Count);
+		return fmt::format("'{}' is past the end of '{}', which has {} elements", name, array->first,
+		                   array->second.Count);
 	std::vector<std::string> names;
-	for (const auto& [known, target] : m_Targets) names.push_back(known);
-	return fmt::format("it has no uniform '{}'. {}", name, names.empty() ? "It declares none outside blocks." : fmt::format("Did you mean '{}'?", FindNearestName(name, names)));
+	for (const auto& [known, target] : m_Targets)
+		names.push_back(known);
+	return fmt::format("it has no uniform '{}'. {}", name,
+	                   names.empty() ? "It declares none outside blocks."
+	                                 : fmt::format("Did you mean '{}'?", FindNearestName(name, names)));
 }
 
-const glm::mat4* UniformStore::GetViewProjection() const {
-	return m_ViewProjection ? reinterpret_cast<const glm::mat4*>(&m_Block[m_Interface.Uniforms[*m_ViewProjection].Offset]) : nullptr;
+const glm::mat4* UniformStore::GetViewProjection() const
+{
+	return m_ViewProjection
+	           ? reinterpret_cast<const glm::mat4*>(&m_Block[m_Interface.Uniforms[*m_ViewProjection].Offset])
+	           : nullptr;
 }
 
-void UniformStore::SetViewProjection(const glm::mat4& matrix) {
-	if (!m_ViewProjection) return;
+void UniformStore::SetViewProjection(const glm::mat4& matrix)
+{
+	if (!m_ViewProjection)
+		return;
 	std::byte* value = &m_Block[m_Interface.Uniforms[*m_ViewProjection].Offset];
-	if (std::equal(value, value + sizeof matrix, reinterpret_cast<const std::byte*>(&matrix))) return;
+	if (std::equal(value, value + sizeof matrix, reinterpret_cast<const std::byte*>(&matrix)))
+		return;
 	std::memcpy(value, &matrix, sizeof matrix);
 	m_SharedVersion++;
 }
 
-Gpu::BufferSlice UniformStore::StageBlock(CommandRecorder& recorder, bool withRecord) {
+Gpu::BufferSlice UniformStore::StageBlock(CommandRecorder& recorder, bool withRecord)
+{
 	if (withRecord)
-		for (const Glsl::RecordField& field : m_Fields) std::memcpy(&m_Block[m_Interface.Uniforms[field.Uniform].Offset], &m_Record[field.Offset], m_Interface.Uniforms[field.Uniform].Size);
+		for (const Glsl::RecordField& field : m_Fields)
+			std::memcpy(&m_Block[m_Interface.Uniforms[field.Uniform].Offset], &m_Record[field.Offset],
+			            m_Interface.Uniforms[field.Uniform].Size);
 	const std::pair now(recorder.GetMemoryEpoch(), m_SharedVersion);
-	if (std::exchange(m_StagedFor, now) != now || (withRecord && !m_Fields.empty())) m_Staged = recorder.Stage(m_Block);
+	if (std::exchange(m_StagedFor, now) != now || (withRecord && !m_Fields.empty()))
+		m_Staged = recorder.Stage(m_Block);
 	return m_Staged;
 }
 

@@ -18,11 +18,13 @@ class Texture;
 ///
 /// A uniform starts out shared by a whole draw. The first time that it changes between two draws that are waiting to
 /// be merged, it moves for good into the per-object record, so records hold only what really varies.
-class UniformStore : Pinned {
+class UniformStore : Pinned
+{
 public:
 	static constexpr uint32_t TransformBytes = sizeof(glm::mat4), MaxRecordBytes = 320;
 
-	struct SamplerState {
+	struct SamplerState
+	{
 		int Slot = 0;
 		/// Overrides the slot.
 		Ref<const Texture> Direct;
@@ -36,19 +38,26 @@ public:
 	void Set(std::string_view name, Detail::SetterType type, const std::byte* values, size_t count);
 	void SetTexture(std::string_view name, const Ref<const Texture>& texture);
 	void SetBlockBinding(std::string_view name, uint32_t binding);
+
 	bool Has(std::string_view name) { return Find(name) != nullptr; }
+
 	/// Carries over, by name, all that the user has set in the version before a reload.
 	void TakeValuesFrom(UniformStore& old);
 
 	void SetViewProjection(const glm::mat4& matrix);
 	/// Null if the shader has none.
 	const glm::mat4* GetViewProjection() const;
+
 	/// The next object's record: its transform, whether or not the shader reads it, and its other values.
 	std::byte* GetRecord() { return m_Record.data(); }
+
 	uint32_t GetRecordBytes() const { return AlignUp(m_RecordEnd, 16u); }
+
 	const std::vector<Glsl::RecordField>& GetFields() const { return m_Fields; }
+
 	/// Changes when a shared value does.
 	uint32_t GetSharedVersion() const { return m_SharedVersion; }
+
 	/// The block of loose uniforms as it is now. Without `withRecord`, its per-object values may be stale.
 	Gpu::BufferSlice StageBlock(CommandRecorder& recorder, bool withRecord);
 
@@ -59,14 +68,16 @@ public:
 
 private:
 	/// What a name refers to: elements from `Element` on, of a value or else of consecutive samplers.
-	struct Target {
+	struct Target
+	{
 		const Glsl::UniformValue* Value;
 		uint32_t Element, Count;
 		/// How many of them have been set.
 		uint32_t SetCount = 0;
 	};
 
-	struct Unmatched {
+	struct Unmatched
+	{
 		Detail::SetterType Type;
 		std::vector<std::byte> Values;
 		size_t Count;

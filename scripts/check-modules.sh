@@ -1,0 +1,41 @@
+#!/usr/bin/env bash
+# Fails if a module includes one that docs/architecture.md does not allow, or a library that is not its business.
+set -euo pipefail
+cd "${1:-$(dirname "$0")/../Engine/src}/Engine"
+
+# Besides itself and Core.
+declare -A allowed=(
+	[Core]=""
+	[Math]=""
+	[Events]=""
+	[Platform]="Events GLFW volk.h"
+	[Gpu]=""
+	[Backends/OpenGL]="Gpu glad"
+	[Backends/Vulkan]="Gpu volk.h"
+	[ShaderCompiler]="Gpu glslang spirv_cross spirv-tools"
+	[Renderer]="Math Gpu ShaderCompiler"
+	[Scene]="Math Renderer"
+	[UI]="Math Events Platform Gpu Renderer Scene imgui"
+	[App]="Math Events Platform Gpu Backends/OpenGL Backends/Vulkan ShaderCompiler Renderer Scene UI imgui"
+)
+module_pattern='^(Backends/[^/]+|[^/]+)/'
+library_pattern='^(GLFW|glad|GL|EGL|vulkan|volk\.h|glslang|spirv_cross|spirv-tools|imgui)'
+
+status=0
+while IFS=: read -r file line text; do
+	[[ $file =~ $module_pattern ]] || continue
+	module=${BASH_REMATCH[1]}
+	header=${text#*[\"<]}
+	if [[ $header == Engine/* && ${header#Engine/} =~ $module_pattern ]] || [[ $header =~ $library_pattern ]]; then
+		used=${BASH_REMATCH[1]}
+	elif [[ $text == *\"* || $header == Engine* ]]; then
+		used="a header by any path but Engine/Module/File.h"
+	else
+		continue
+	fi
+	if [[ ! -v allowed[$module] || " Core $module ${allowed[$module]} " != *" $used "* ]]; then
+		echo "$file:$line: $module may not include $used" >&2
+		status=1
+	fi
+done < <(grep -rnE '^\s*#\s*include' -- *)
+exit $status

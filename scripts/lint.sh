@@ -1,0 +1,24 @@
+#!/usr/bin/env bash
+# Checks module boundaries, shell scripts, formatting and clang-tidy's findings. With --format, only reformats.
+set -euo pipefail
+# shellcheck source=scripts/setup.sh
+source "$(dirname "$0")/setup.sh"
+cd "$root"
+
+install_packages "${lint_packages[@]}"
+mapfile -t sources < <(find Engine Sandbox tests -name '*.cpp' -o -name '*.h')
+if [[ ${1:-} == --format ]]; then
+	exec clang-format -i "${sources[@]}"
+fi
+
+scripts/check-modules.sh
+shellcheck scripts/*.sh .ci/run
+clang-format --dry-run --Werror "${sources[@]}"
+
+install_packages "${build_packages[@]}" "${test_packages[@]}" "${peer_packages[@]}"
+cmake --preset lint --log-level=WARNING >/dev/null
+cmake --build build/lint --target EngineVendor >/dev/null
+sed -n 's/^ *"file": "\(.*\.c[px][px]\)",\{0,1\}$/\1/p' build/lint/compile_commands.json |
+	xargs --delimiter='\n' --max-procs="$(nproc)" --max-args=1 clang-tidy -p build/lint --quiet 2>&1 |
+	{ grep -v 'warnings generated\.$' || true; }
+echo "Lint found nothing."

@@ -1,0 +1,56 @@
+# shellcheck shell=bash
+# Shared by the other scripts: what to install, and how to build.
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+
+# shellcheck disable=SC2034 # Each list is used by some of the scripts.
+{
+	build_packages=(
+		g++ cmake ninja-build pkg-config python3-glad fonts-inter
+		libglfw3-dev libglm-dev libimgui-dev libstb-dev libspdlog-dev libcli11-dev nlohmann-json3-dev
+		libvulkan-dev libvulkan-volk-dev glslang-dev spirv-tools libspirv-cross-c-shared-dev
+		libgl1 libegl1 libgl1-mesa-dri libglx-mesa0 libegl-mesa0 libvulkan1 mesa-vulkan-drivers vulkan-validationlayers
+	)
+	display_packages=(xvfb xauth)
+	test_packages=("${display_packages[@]}" libgtest-dev libgmock-dev xdotool x11-apps openbox wmctrl)
+	lint_packages=(clang-format clang-tidy shellcheck)
+	peer_packages=(libopenscenegraph-dev libsfml-dev)
+}
+
+# Installs those of the named Debian packages that are missing.
+install_packages() {
+	if ! command -v apt-get >/dev/null || ! command -v dpkg-query >/dev/null; then
+		echo "This is not a Debian system. If the build fails, install your system's versions of these packages:" >&2
+		echo "  $*" >&2
+		return
+	fi
+	local package missing=() as_root=()
+	for package in "$@"; do
+		[[ $(dpkg-query -W -f='${db:Status-Status} ' "$package" 2>/dev/null) =~ (^| )installed ]] || missing+=("$package")
+	done
+	((${#missing[@]} > 0)) || return 0
+
+	echo "Installing: ${missing[*]}" >&2
+	if ((EUID != 0)); then
+		if ! command -v sudo >/dev/null; then
+			echo "There is no sudo here. As root, run: apt-get install ${missing[*]}" >&2
+			exit 1
+		fi
+		as_root=(sudo)
+	fi
+	"${as_root[@]}" apt-get update -qq >&2
+	"${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
+}
+
+# Builds a target of the release preset. Further arguments go to CMake's configure step.
+build() {
+	local target=$1
+	shift
+	cmake -S "$root" --preset release --log-level=WARNING "$@" >/dev/null
+	cmake --build "$root/build/release" --target "$target" >&2
+}
+
+# Runs a command on a display of its own.
+with_virtual_display() {
+	env -u WAYLAND_DISPLAY xvfb-run --auto-servernum --server-args="-screen 0 1600x1000x24 -noreset" "$@"
+}

@@ -1,0 +1,59 @@
+#include "support/SandboxTest.h"
+
+using SandboxPanel = SandboxTest;
+ON_BOTH_BACKENDS(SandboxPanel);
+
+TEST_P(SandboxPanel, EachShowcaseControlChangesThePicture) {
+	Open("showcase", true, 0.0, 800, 720);
+	for (const char* control : {"Position/Y/##Value", "Rotation/X/##Value", "Scale/Z/##Value", "##Tiles a side", "##Tile scale", "##Spacing", "Cube/Spinning/Position/X/##Value", "Target/Y/##Value", "##Distance", "##Yaw", "##Pitch"}) {
+		const glm::vec2 place = App().FindWidget(std::string("Sandbox/") + control);
+		const Image before = CaptureScene();
+		App().Drag(place, place - glm::vec2(20, 0));
+		EXPECT_GT(CountDifferences(CaptureScene(), before), 300u) << control;
+	}
+}
+
+TEST_P(SandboxPanel, TheBackendSwitchesInPlace) {
+	Open("showcase", true);
+	App().EnterText("Sandbox/Rotation/Y/##Value", U"30");
+	const Image before = CaptureScene();
+	ClickWidget(fmt::format("Sandbox/{}", GetName(GetOther(GetParam()))));
+	EXPECT_EQ(Renderer::GetAPI(), GetOther(GetParam()));
+	EXPECT_EQ(CountDifferences(CaptureScene(), before, 2), 0u);
+}
+
+TEST_P(SandboxPanel, NoSceneLeavesStateOrResourcesBehind) {
+	const auto countTextures = [] {
+		const uint32_t newest = Texture2D::Create(1, 1)->GetRendererID();
+		size_t count = 0;
+		for (uint32_t id = 0; id < newest; id++) count += Texture::FromRendererID(id) != nullptr;
+		return count;
+	};
+	Open("orbit", true, 0.0, 640, 480);
+	App().Step(2);
+	const Image before = CaptureScene();
+	const size_t textures = countTextures();
+	for (const Sandbox::SceneInfo& scene : Sandbox::GetScenes()) {
+		PickScene(scene.Name);
+		EXPECT_EQ(App().GetWindow().GetTitle(), "Sandbox: " + scene.Name);
+		PickScene("orbit");
+		EXPECT_EQ(RenderCommand::GetState(), RenderState()) << scene.Name;
+		EXPECT_EQ(CountDifferences(CaptureScene(), before), 0u) << scene.Name;
+		EXPECT_EQ(countTextures(), textures) << scene.Name;
+	}
+}
+
+TEST_P(SandboxPanel, StressShowsWhatMergingSaves) {
+	Open("stress", true, 0.0, 900, 400);
+	const glm::vec2 slider = App().FindWidget("Sandbox/##Objects");
+	App().Click(slider);
+	const RenderStats merged = Renderer::GetStats();
+	EXPECT_NEAR(merged.Submits, 1000, 200);
+	EXPECT_EQ(merged.DrawCalls, 1u);
+	EXPECT_GT(merged.CpuMilliseconds, 0.0f);
+	EXPECT_GT(merged.GpuMilliseconds, 0.0f);
+	const Image before = Crop(TestApp::Capture(), 360, 0, 260, 400);
+	ClickWidget("Sandbox/##Merge");
+	EXPECT_EQ(Renderer::GetStats().DrawCalls, merged.Submits);
+	EXPECT_EQ(CountDifferences(Crop(TestApp::Capture(), 360, 0, 260, 400), before), 0u);
+}
