@@ -2,11 +2,7 @@
 
 class Lessons : public SandboxTest {
 public:
-	/// White wherever the picture is not black.
-	static Image Outline(Image image) {
-		for (Pixel& pixel : image.Pixels) pixel = pixel == Black ? Black : White;
-		return image;
-	}
+	
 
 	/// The scene's numbers worked through GLM, apart from the engine's cameras.
 	static glm::mat4 MakeCamera(float fovDegrees, glm::vec3 eye, glm::vec3 target = glm::vec3(0.0f)) {

@@ -97,6 +97,7 @@ void SetUpRawObjects(const MeshData& cube) {
 	for (GLuint i = 0; i < 2; i++) {
 		glTextureStorage2D(textures[i], 1, GL_RGBA8, 2, 2);
 		glTextureSubImage2D(textures[i], 0, 0, 0, 2, 2, GL_RGBA, GL_UNSIGNED_BYTE, RawTexels[i].data());
+		glTextureParameteri(textures[i], GL_TEXTURE_MIN_FILTER, GL_LINEAR);
 		glBindTextureUnit(i, textures[i]);
 		glNamedRenderbufferStorage(targets[i], i == 0 ? GL_RGBA8 : GL_DEPTH_COMPONENT32F, RawSide, RawSide);
 		glNamedFramebufferRenderbuffer(framebuffer, i == 0 ? GL_COLOR_ATTACHMENT0 : GL_DEPTH_ATTACHMENT, GL_RENDERBUFFER, targets[i]);

@@ -30,7 +30,7 @@ TEST_P(Shaders, ABadFileIsNamedOnceAndDrawsMagenta) {
 		{MakeShaderFile("uniform vec4 big[9999]; void main() { color = big[1]; }"), "over the limit"},
 		{MakeShaderFile("struct M { sampler2D t; float f; }; uniform M m; vec4 F(M a) { return texture(a.t, vec2(a.f)); } void main() { color = F(m); }"), "Pass each sampler by itself"},
 	};
-	App();
+	Start(800, 400); // Large enough that the list of errors leaves the middle free.
 	for (const auto& [text, message] : cases) {
 		const Ref<Shader> shader = Shader::Create(Folder.Write("bad.glsl", text));
 		shader->SetFloat4("u_Color", ToColor(Red));

@@ -30,6 +30,12 @@ public:
 		App().Step(2);
 	}
 
+	/// White wherever the picture is not black.
+	static Image Outline(Image image) {
+		for (Pixel& pixel : image.Pixels) pixel = pixel == Black ? Black : White;
+		return image;
+	}
+
 	static Image LoadReference(const std::string& scene) { return Image::Load(ENGINE_SOURCE_DIR "/tests/reference/" + scene + ".png"); }
 
 	/// At most 0.5% of the drawn pixels may differ by more than 3/255.

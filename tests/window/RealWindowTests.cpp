@@ -162,12 +162,14 @@ TEST_P(RealWindow, FovTakesAClickAndADrag) {
 
 TEST_P(RealWindow, FlyTakesKeysTheWheelAndALockedCursor) {
 	OpenWindow("fly", 1e-3);
-	const Image start = Grab();
-	const auto countChanged = [&] { return CountDifferences(TestApp::Capture(), start, 60); };
+	// The cubes keep turning, but far more slowly than the camera moves.
+	Image start = Outline(Grab());
+	const auto countChanged = [&] { return CountDifferences(Outline(TestApp::Capture()), start); };
 	const auto expectChangeAndReset = [&](const char* what) {
-		EXPECT_TRUE(StepUntil([&] { return countChanged() > 6000; })) << what;
+		EXPECT_TRUE(StepUntil([&] { return countChanged() > 8000; })) << what;
 		Xdotool({"keyup", "s", "keyup", "d", "key", "r"});
-		EXPECT_TRUE(StepUntil([&] { return countChanged() < 2500; })) << what;
+		EXPECT_TRUE(StepUntil([&] { return countChanged() < 3000; })) << what;
+		start = Outline(TestApp::Capture());
 	};
 	Xdotool({"keydown", "s", "keydown", "d"});
 	EXPECT_TRUE(StepUntil([] { return Input::IsKeyPressed(Key::S) && Input::IsKeyPressed(Key::D); }));

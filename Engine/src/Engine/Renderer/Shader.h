@@ -163,7 +163,8 @@ private:
 			if (std::memcmp(entry.Value, &value, sizeof value) == 0)
 				return;
 		}
-		SetValues(name, type, &value, 1);
+		const T copy = value; // Or the caller's would have to live in memory.
+		SetValues(name, type, &copy, 1);
 	}
 
 	void SetValues(std::string_view name, Detail::SetterType type, const void* values, size_t count);

@@ -4,6 +4,7 @@
 #include "Engine/Core/Error.h"
 #include "Engine/Core/Profiler.h"
 #include "Engine/ShaderCompiler/Glslang.h"
+#include "Engine/ShaderCompiler/MatrixProducts.h"
 #include "Engine/ShaderCompiler/PositionProof.h"
 #include "Engine/ShaderCompiler/Samplers.h"
 #include "Engine/ShaderCompiler/StageLinks.h"
@@ -78,6 +79,7 @@ CompiledShader Link(const StageSpirv& vertexSpirv, const StageSpirv& fragmentSpi
 	interface.ReadsVertexOrPrimitiveIndex =
 	    reads(vertex, spv::BuiltInVertexIndex) || reads(fragment, spv::BuiltInPrimitiveId);
 	interface.Position = ProvePosition(vertex, shader.Vertex.Loose, interface);
+	ExpandMatrixProducts(vertex);
 	shader.Vertex.Spirv = vertex.Assemble();
 	shader.Fragment.Spirv = fragment.Assemble();
 	return shader;

@@ -124,9 +124,13 @@ void Translator::Record(const Gpu::Pass& pass)
 	vkCmdEndRenderPass(m_Commands);
 }
 
+template<typename T> static bool HaveSameItems(const std::vector<T>& items, Gpu::Range a, Gpu::Range b) {
+	return a == b || (a.Count == b.Count && std::equal(a.In(items).begin(), a.In(items).end(), b.In(items).begin()));
+}
+
 void Translator::Bind(const Gpu::Draw& draw, const Gpu::Draw& previous)
 {
-	const Program* previousProgram = m_Program;
+	
 	if (draw.Pipeline != previous.Pipeline)
 	{
 		const Pipeline& pipeline = *m_Objects.Pipelines[draw.Pipeline];
@@ -148,7 +152,8 @@ void Translator::Bind(const Gpu::Draw& draw, const Gpu::Draw& previous)
 		const VkRect2D scissor = ToVk(draw.Scissor);
 		vkCmdSetScissor(m_Commands, 0, 1, &scissor);
 	}
-	for (uint32_t i = 0; i < draw.VertexBuffers.Count && draw.VertexBuffers != previous.VertexBuffers; i++)
+	const bool sameVertices = HaveSameItems(m_List->Buffers, draw.VertexBuffers, previous.VertexBuffers);
+	for (uint32_t i = 0; i < draw.VertexBuffers.Count && !sameVertices; i++)
 	{
 		const Gpu::BufferSlice& slice = m_List->Buffers[draw.VertexBuffers.First + i];
 		const VkDeviceSize offset = slice.Offset;
@@ -157,18 +162,19 @@ void Translator::Bind(const Gpu::Draw& draw, const Gpu::Draw& previous)
 	if (draw.Indices.Buffer && (draw.Indices != previous.Indices || draw.IndexBytes != previous.IndexBytes))
 		vkCmdBindIndexBuffer(m_Commands, m_Objects.Buffers[draw.Indices.Buffer]->Handle, draw.Indices.Offset,
 		                     draw.IndexBytes == 2 ? VK_INDEX_TYPE_UINT16 : VK_INDEX_TYPE_UINT32);
-	BindSets(draw, previous, m_Program != previousProgram);
+	BindSets(draw, previous);
 }
 
-void Translator::BindSets(const Gpu::Draw& draw, const Gpu::Draw& previous, bool newProgram)
-{
+void Translator::BindSets(const Gpu::Draw& draw, const Gpu::Draw& previous) {
+	// Programs with the same counts have compatible layouts, so sets stay bound from one to the next.
+	const bool newLayout = draw.UniformBuffers.Count != previous.UniformBuffers.Count || draw.Textures.Count != previous.Textures.Count;
 	const auto bind = [&](uint32_t number, VkDescriptorSet set) {
 		vkCmdBindDescriptorSets(m_Commands, VK_PIPELINE_BIND_POINT_GRAPHICS, m_Program->Layout, number, 1, &set, 0,
 		                        nullptr);
 	};
-	if (draw.UniformBuffers.Count > 0 && (newProgram || draw.UniformBuffers != previous.UniformBuffers))
+	if (draw.UniformBuffers.Count > 0 && (newLayout || !HaveSameItems(m_List->Buffers, draw.UniformBuffers, previous.UniformBuffers)))
 		bind(Gpu::UniformSet, WriteUniformSet(draw.UniformBuffers));
-	if (draw.Textures.Count > 0 && (newProgram || draw.Textures != previous.Textures))
+	if (draw.Textures.Count > 0 && (newLayout || !HaveSameItems(m_List->Textures, draw.Textures, previous.Textures)))
 		bind(Gpu::TextureSet, WriteTextureSet(draw.Textures));
 	if (!draw.Records)
 		return;
@@ -180,7 +186,7 @@ void Translator::BindSets(const Gpu::Draw& draw, const Gpu::Draw& previous, bool
 		                                                       .descriptorType = VK_DESCRIPTOR_TYPE_STORAGE_BUFFER,
 		                                                       .pBufferInfo = &info})};
 	}
-	if (newProgram || draw.Records != previous.Records)
+	if (newLayout || draw.Records != previous.Records)
 		bind(Gpu::RecordSet, m_RecordSet.second);
 	vkCmdPushConstants(m_Commands, m_Program->Layout, VK_SHADER_STAGE_VERTEX_BIT, 0, sizeof draw.Constants,
 	                   draw.Constants.data());

@@ -20,7 +20,7 @@ private:
 	void GenerateMips(const Texture& texture);
 	void BeginPass(const Gpu::Pass& pass);
 	void Bind(const Gpu::Draw& draw, const Gpu::Draw& previous);
-	void BindSets(const Gpu::Draw& draw, const Gpu::Draw& previous, bool newProgram);
+	void BindSets(const Gpu::Draw& draw, const Gpu::Draw& previous);
 	VkDescriptorSet WriteUniformSet(Gpu::Range buffers);
 	VkDescriptorSet WriteTextureSet(Gpu::Range textures);
 	VkDescriptorSet WriteSet(uint32_t set, VkWriteDescriptorSet write);

@@ -32,7 +32,7 @@ public:
 		m_Info.SampleCounts = limits.framebufferColorSampleCounts & limits.framebufferDepthSampleCounts;
 	}
 
-	~VulkanDevice() override { vkDeviceWaitIdle(m_Context.Device); }
+	~VulkanDevice() override { m_Context.Drain(); }
 
 	Gpu::Buffer CreateBuffer(size_t bytes, Gpu::BufferMemory memory) override
 	{
@@ -87,18 +87,17 @@ public:
 
 	void Present(Gpu::TextureHandle picture, bool vsync) override
 	{
-		if (m_Swapchain && picture)
-			m_Swapchain->Present(GetFrame(), *m_Objects.Textures[picture], vsync);
-		else
-			GetFrame().Submit();
+		m_Context.Presents.Wait();
+		if (m_Swapchain && picture) m_Swapchain->Present(GetFrame(), *m_Objects.Textures[picture], vsync);
+		else GetFrame().Submit();
 		Frame& next = *m_Frames[(m_Context.FrameNumber + 1) % Gpu::FramesInFlight];
 		next.Finish();
 		m_Info.GpuMilliseconds = next.GpuMilliseconds;
 		m_Context.AdvanceFrame();
 	}
 
-	void WaitIdle() override
-	{
+	void WaitIdle() override {
+		m_Context.Presents.Wait();
 		GetFrame().Submit();
 		for (const Scope<Frame>& frame : m_Frames)
 			frame->Finish();

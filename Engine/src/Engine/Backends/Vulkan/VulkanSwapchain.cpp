@@ -101,6 +101,11 @@ bool Swapchain::Rebuild(const Request& request)
 	return true;
 }
 
+void Swapchain::Note(VkResult result, const char* action) {
+	if (result == VK_SUBOPTIMAL_KHR || result == VK_ERROR_OUT_OF_DATE_KHR) m_Built.reset();
+	else Check(result, action);
+}
+
 std::optional<uint32_t> Swapchain::Acquire(VkSemaphore acquired, const Request& request)
 {
 	// A window that keeps changing under us, or gives no image in time, costs this frame rather than a hang.
@@ -112,10 +117,7 @@ std::optional<uint32_t> Swapchain::Acquire(VkSemaphore acquired, const Request& 
 		uint32_t index = 0;
 		const VkResult result =
 		    vkAcquireNextImageKHR(m_Context.Device, m_Handle, second, acquired, VK_NULL_HANDLE, &index);
-		if (result == VK_SUBOPTIMAL_KHR || result == VK_ERROR_OUT_OF_DATE_KHR)
-			m_Built.reset();
-		else
-			Check(result, "waiting for the window");
+		Note(result, "waiting for the window");
 		if (result == VK_SUCCESS || result == VK_SUBOPTIMAL_KHR)
 			return index;
 	}
@@ -142,6 +144,7 @@ void Swapchain::RecordCopy(VkCommandBuffer commands, const Texture& picture, VkI
 
 void Swapchain::Present(Frame& frame, const Texture& picture, bool vsync)
 {
+	Note(m_Context.Presents.TakeResult(), "showing a frame");
 	const std::optional<uint32_t> index =
 	    Acquire(frame.ImageAcquired, {picture.Desc.Width, picture.Desc.Height, vsync});
 	if (!index)
@@ -153,17 +156,7 @@ void Swapchain::Present(Frame& frame, const Texture& picture, bool vsync)
 	RecordCopy(frame.GetCommands(), picture, image.Handle);
 	frame.Submit(image.Presentable);
 
-	const VkPresentInfoKHR info{.sType = VK_STRUCTURE_TYPE_PRESENT_INFO_KHR,
-	                            .waitSemaphoreCount = 1,
-	                            .pWaitSemaphores = &image.Presentable,
-	                            .swapchainCount = 1,
-	                            .pSwapchains = &m_Handle,
-	                            .pImageIndices = &*index};
-	const VkResult result = vkQueuePresentKHR(m_Context.PresentQueue, &info);
-	if (result == VK_SUBOPTIMAL_KHR || result == VK_ERROR_OUT_OF_DATE_KHR)
-		m_Built.reset();
-	else
-		Check(result, "showing a frame");
+	m_Context.Presents.Start({m_Context.PresentQueue, m_Handle, image.Presentable, *index});
 }
 
 }

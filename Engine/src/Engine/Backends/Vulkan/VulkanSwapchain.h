@@ -33,6 +33,8 @@ private:
 	};
 
 	std::optional<uint32_t> Acquire(VkSemaphore acquired, const Request& request);
+	/// Throws for a failure, and plans a rebuild if the driver asks for one.
+	void Note(VkResult result, const char* action);
 	bool Rebuild(const Request& request);
 	void RetireImages();
 	void RecordCopy(VkCommandBuffer commands, const Texture& picture, VkImage target) const;

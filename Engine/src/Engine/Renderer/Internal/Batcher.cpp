@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <numeric>
 
 namespace Engine {
 
@@ -13,7 +14,7 @@ constinit thread_local Detail::OpenRun Detail::g_OpenRun{};
 
 /// The longest run. Its records fit the first-level cache.
 constexpr uint32_t RunLength = 256;
-constexpr uint32_t MostBatches = 4096;
+constexpr uint32_t MostBatches = DrawScheduler::MostRanks;
 
 Batcher::Batcher(RenderContext& context)
     : m_Context(context), m_Resolver(context), m_Window(NextSerialNumber()), m_Table(size_t(2) * MostBatches),
@@ -65,7 +66,7 @@ void Batcher::Add(Shader& shader, VertexArray& mesh, const glm::mat4* transform,
 	                     start + size_t(RunLength) * stride,
 	                     uniforms.GetRecord() + UniformStore::TransformBytes,
 	                     stride - UniformStore::TransformBytes};
-	Detail::AppendRecord(transform ? static_cast<const void*>(transform) : uniforms.GetRecord());
+	Detail::AppendRecord(transform ? *transform : *reinterpret_cast<const glm::mat4*>(uniforms.GetRecord()));
 	if (!transform || range != DrawRange())
 		CloseRun();
 }
@@ -150,33 +151,33 @@ void Batcher::WidenRecords(const UniformStore& uniforms, uint32_t offset, std::s
 	}
 }
 
-void Batcher::Drain()
-{
-	if (m_Runs.size() <= 2 || m_Batches.size() == 1)
-	{
-		for (const Run& run : m_Runs)
-			DrainRun(run);
+std::span<const uint32_t> Batcher::Schedule() {
+	// Batches that share a shader, and then a mesh, come together. Addresses would do, but differ from run to run.
+	const auto getCost = [&](uint32_t index) { return std::tuple(m_Batches[index].Identity.Program->GetSerialNumber(), m_Batches[index].Identity.Mesh->GetSerialNumber(), index); };
+	m_ByRank.resize(m_Batches.size());
+	m_RankOfBatch.resize(m_Batches.size());
+	std::iota(m_ByRank.begin(), m_ByRank.end(), 0u);
+	std::sort(m_ByRank.begin(), m_ByRank.end(), [&](uint32_t a, uint32_t b) { return getCost(a) < getCost(b); });
+	for (uint32_t rank = 0; rank < m_ByRank.size(); rank++) m_RankOfBatch[m_ByRank[rank]] = rank;
+
+	const Rect viewport = m_Context.GetViewport();
+	m_Scheduler.Begin(glm::vec2(viewport.Width, viewport.Height));
+	for (const Run& run : m_Runs) {
+		const Batch& batch = m_Batches[run.Batch];
+		const uint32_t rank = m_RankOfBatch[run.Batch];
+		if (m_Context.Scene.Order == DrawOrder::Any) m_Scheduler.AddFree(rank);
+		else if (batch.Culling) m_Scheduler.Add(rank, batch.Culling->Project(&m_Staging->Bytes[run.Offset], run.Count, batch.Uniforms->GetRecordBytes()));
+		else m_Scheduler.Add(rank, std::nullopt);
 	}
-	else
-	{
-		const Rect viewport = m_Context.GetViewport();
-		m_Scheduler.Begin(m_Batches.size(), glm::vec2(viewport.Width, viewport.Height));
-		// Finding where objects lie pays only if some batch comes up again.
-		const bool anyOrder = m_Context.Scene.Order == DrawOrder::Any,
-		           repeats = m_Runs.size() > m_Batches.size() - m_DrainedBatches;
-		for (const Run& run : m_Runs)
-		{
-			const Batch& batch = m_Batches[run.Batch];
-			if (anyOrder)
-				m_Scheduler.Add(run.Batch, ScreenBox());
-			else if (repeats && batch.Culling)
-				m_Scheduler.Add(run.Batch, batch.Culling->Project(&m_Staging->Bytes[run.Offset], run.Count,
-				                                                  batch.Uniforms->GetRecordBytes()));
-			else
-				m_Scheduler.Add(run.Batch, std::nullopt);
-		}
-		for (const uint32_t run : m_Scheduler.Finish())
-			DrainRun(m_Runs[run]);
+	return m_Scheduler.Finish(uint32_t(m_Batches.size()));
+}
+
+void Batcher::Drain() {
+	// Reordering pays only if some batch comes up again after another.
+	if (m_Runs.size() > 2 && m_Batches.size() > 1 && m_Runs.size() > m_Batches.size() - m_DrainedBatches + (m_DrainedBatches > 0)) {
+		for (const uint32_t run : Schedule()) DrainRun(m_Runs[run]);
+	} else {
+		for (const Run& run : m_Runs) DrainRun(run);
 	}
 	m_Runs.clear();
 	m_Staged = 0;

@@ -81,6 +81,7 @@ private:
 	std::optional<uint32_t> FindBatch(const Key& key, const DrawResolver::TextureList& textures, uint32_t textureCount);
 	std::optional<Culler> MakeCuller(const Key& key, const ShaderProgram::Feed& feed) const;
 	void Drain();
+	std::span<const uint32_t> Schedule();
 	void DrainRun(const Run& run);
 	void FinishDraw();
 	void Record(const Key& key, ShaderProgram::Feed& feed, Gpu::Draw& draw);
@@ -94,6 +95,7 @@ private:
 	std::vector<const Texture*> m_BatchTextures;
 	std::vector<TableSlot> m_Table;
 	std::vector<Run> m_Runs;
+	std::vector<uint32_t> m_ByRank, m_RankOfBatch;
 
 	struct alignas(64) Staging
 	{

@@ -9,15 +9,13 @@
 namespace Engine {
 
 /// Part of the viewport, in clip space's -1..1. It starts empty.
-struct ScreenBox
-{
+struct ScreenBox {
 	glm::vec2 Min{1e30f}, Max{-1e30f};
 };
 
-/// Tests objects of one mesh against a camera. A record starts with its object's transform.
+/// Tests objects of one mesh against a camera. A record starts with its object's transform, and is aligned to 16.
 /// Whatever it cannot judge, such as a transform that is not affine or not finite, counts as visible anywhere.
-class Culler
-{
+class Culler {
 public:
 	Culler(const glm::mat4& viewProjection, const Bounds& bounds);
 
@@ -27,19 +25,12 @@ public:
 	ScreenBox Project(const std::byte* records, uint32_t count, uint32_t stride) const;
 
 private:
-	/// An object's box along the world's axes. For an affine transform the w's are 1 and 0.
-	struct WorldBox
-	{
-		glm::vec4 Center, HalfSize;
-	};
-
-	WorldBox GetWorldBox(const std::byte* record) const;
 	bool AreAllOriginsInView(const std::byte* records, uint32_t count, uint32_t stride) const;
 	uint32_t TestAndCopy(const std::byte* records, uint32_t count, uint32_t stride, std::byte* target) const;
 
 	glm::mat4 m_ViewProjection;
-	/// They face inwards.
-	std::array<glm::vec4, 6> m_Planes;
+	/// Each takes a point to its distances inside four planes: the sides, then near and far twice over.
+	glm::mat4 m_Sides, m_Ends;
 	glm::vec3 m_Center, m_HalfSize;
 	bool m_HoldsOrigin, m_CulledLately = false;
 };

@@ -330,7 +330,7 @@ void UniformStore::SetViewProjection(const glm::mat4& matrix)
 	if (!m_ViewProjection)
 		return;
 	std::byte* value = &m_Block[m_Interface.Uniforms[*m_ViewProjection].Offset];
-	if (std::equal(value, value + sizeof matrix, reinterpret_cast<const std::byte*>(&matrix)))
+	if (std::memcmp(value, reinterpret_cast<const std::byte*>(&matrix), sizeof matrix) == 0)
 		return;
 	std::memcpy(value, &matrix, sizeof matrix);
 	m_SharedVersion++;
