@@ -7,37 +7,55 @@ using namespace Engine;
 
 namespace {
 
-class SubmitLayer : public Layer {
+class SubmitLayer : public Layer
+{
 public:
-	SubmitLayer(const Bench::Workload& work, DrawOrder order, const float& shift) : m_Work(work), m_Order(order), m_Shift(shift) {
-		for (const Bench::Shape& shape : work.Shapes) m_Meshes.push_back(VertexArray::Create(VertexBuffer::Create(shape.Positions, {{ShaderDataType::Float3, "a_Position"}}), IndexBuffer::Create(shape.Indices)));
-		for (const std::string& expression : work.Shaders) m_Shaders.push_back(Shader::Create("bench", Bench::MakeVertexShader(expression), Bench::MakeFragmentShader(expression)));
-		for (const Image& image : work.Textures) {
-			m_Textures.push_back(Texture2D::Create({.Width = image.Width, .Height = image.Height, .GenerateMips = false}));
+	SubmitLayer(const Bench::Workload& work, DrawOrder order, const float& shift)
+	    : m_Work(work), m_Order(order), m_Shift(shift)
+	{
+		for (const Bench::Shape& shape : work.Shapes)
+			m_Meshes.push_back(
+			    VertexArray::Create(VertexBuffer::Create(shape.Positions, {{ShaderDataType::Float3, "a_Position"}}),
+			                        IndexBuffer::Create(shape.Indices)));
+		for (const std::string& expression : work.Shaders)
+			m_Shaders.push_back(
+			    Shader::Create("bench", Bench::MakeVertexShader(expression), Bench::MakeFragmentShader(expression)));
+		for (const Image& image : work.Textures)
+		{
+			m_Textures.push_back(
+			    Texture2D::Create({.Width = image.Width, .Height = image.Height, .GenerateMips = false}));
 			m_Textures.back()->SetData(image.Pixels.data(), image.Pixels.size() * 4);
 		}
-		if (work.CullBackFaces) RenderCommand::SetCullMode(CullMode::Back);
+		if (work.CullBackFaces)
+			RenderCommand::SetCullMode(CullMode::Back);
 	}
 
-	void OnUpdate(Timestep) override {
+	void OnUpdate(Timestep) override
+	{
 		RenderCommand::SetClearColor({glm::vec3(Bench::Background), 1.0f});
 		RenderCommand::Clear();
 		Renderer::BeginScene(Camera(m_Work.Projection, m_Work.View), m_Order);
-		if (m_Work.Looks.empty()) SubmitAlike(m_Shaders[0], m_Meshes[0], m_Shift);
-		else SubmitMixed(m_Shift);
+		if (m_Work.Looks.empty())
+			SubmitAlike(m_Shaders[0], m_Meshes[0], m_Shift);
+		else
+			SubmitMixed(m_Shift);
 		Renderer::EndScene();
 	}
 
 private:
-	void SubmitAlike(const Ref<Shader>& shader, const Ref<VertexArray>& mesh, float shift) const {
-		for (const Bench::Object& object : m_Work.Objects) {
+	void SubmitAlike(const Ref<Shader>& shader, const Ref<VertexArray>& mesh, float shift) const
+	{
+		for (const Bench::Object& object : m_Work.Objects)
+		{
 			shader->SetFloat4("u_Color", object.Color);
 			Renderer::Submit(shader, mesh, Shifted(object, shift));
 		}
 	}
 
-	void SubmitMixed(float shift) const {
-		for (size_t i = 0; i < m_Work.Objects.size(); i++) {
+	void SubmitMixed(float shift) const
+	{
+		for (size_t i = 0; i < m_Work.Objects.size(); i++)
+		{
 			const Bench::Look look = m_Work.Looks[i];
 			m_Textures[look.Texture]->Bind();
 			m_Shaders[look.Shader]->SetFloat4("u_Color", m_Work.Objects[i].Color);
@@ -53,20 +71,27 @@ private:
 	std::vector<Ref<Texture2D>> m_Textures;
 };
 
-class EngineContender : public Bench::Contender {
+class EngineContender : public Bench::Contender
+{
 public:
 	EngineContender(const std::string& name, const Bench::Workload& work)
-		: m_App({.Window = {.Width = Bench::Width, .Height = Bench::Height, .VSync = false}, .Api = name.starts_with("opengl") ? Backend::OpenGL : Backend::Vulkan, .UI = false}) {
+	    : m_App({.Window = {.Width = Bench::Width, .Height = Bench::Height, .VSync = false},
+	             .Api = name.starts_with("opengl") ? Backend::OpenGL : Backend::Vulkan,
+	             .UI = false})
+	{
 		m_App.PushLayer<SubmitLayer>(work, name.ends_with("-any") ? DrawOrder::Any : DrawOrder::AsSubmitted, m_Shift);
 	}
 
-	void DrawFrame(float shift, Image* picture) override {
+	void DrawFrame(float shift, Image* picture) override
+	{
 		m_Shift = shift;
 		m_App.RunFrame();
-		if (picture) *picture = Renderer::CaptureWindow();
+		if (picture)
+			*picture = Renderer::CaptureWindow();
 	}
 
 	void WaitIdle() override { Renderer::WaitIdle(); }
+
 	size_t CountDraws() const override { return Renderer::GetStats().DrawCalls; }
 
 private:
@@ -76,4 +101,9 @@ private:
 
 }
 
-int main(int argc, char** argv) { return Bench::Measure(argc, argv, [](const std::string& name, const Bench::Workload& work) { return CreateScope<EngineContender>(name, work); }); }
+int main(int argc, char** argv)
+{
+	return Bench::Measure(argc, argv, [](const std::string& name, const Bench::Workload& work) {
+		return CreateScope<EngineContender>(name, work);
+	});
+}

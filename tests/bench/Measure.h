@@ -7,7 +7,8 @@
 namespace Bench {
 
 /// One way of drawing a workload in a window.
-class Contender {
+class Contender
+{
 public:
 	virtual ~Contender() = default;
 
@@ -16,12 +17,14 @@ public:
 	virtual void WaitIdle() = 0;
 	/// 0 if it cannot tell.
 	virtual size_t CountDraws() const = 0;
+	/// A clock that runs while it submits: by default, this thread's CPU time.
+	virtual double GetSubmitSeconds() const;
 };
 
 using ContenderFactory = std::function<std::unique_ptr<Contender>(const std::string& name, const Workload& workload)>;
 
 /// All of a contender's main. Arguments: contender, workload, count, seed, and a PNG to write or "-".
-/// It prints "result", then for one frame: milliseconds, the thread's CPU milliseconds, draws and heap allocations.
+/// It prints "result", then for one frame: milliseconds, milliseconds submitting, draws and heap allocations.
 int Measure(int argc, char** argv, const ContenderFactory& make);
 
 }

@@ -12,22 +12,26 @@ namespace Bench {
 constexpr int Width = 1280, Height = 720;
 constexpr float Background = 0.1f;
 
-struct Shape {
+struct Shape
+{
 	std::vector<glm::vec3> Positions;
 	std::vector<uint32_t> Indices;
 };
 
-struct Object {
+struct Object
+{
 	glm::mat4 Transform;
 	glm::vec4 Color;
 };
 
 /// Which of a workload's shapes, fragment shaders and textures an object has.
-struct Look {
+struct Look
+{
 	uint8_t Shape = 0, Shader = 0, Texture = 0;
 };
 
-struct Workload {
+struct Workload
+{
 	std::vector<Shape> Shapes;
 	/// Expressions for a fragment's colour, from `color`, `v_Local` and `u_Texture`.
 	std::vector<std::string> Shaders = {"color"};
@@ -41,7 +45,8 @@ struct Workload {
 	bool MostlyOutOfView = false;
 };
 
-struct WorkloadInfo {
+struct WorkloadInfo
+{
 	const char* Name;
 	size_t Count;
 	/// Who runs it besides the engine and the naive yardstick.
@@ -56,7 +61,8 @@ std::string MakeVertexShader(const std::string& expression);
 std::string MakeFragmentShader(const std::string& expression);
 
 /// The object's transform in a frame.
-inline glm::mat4 Shifted(const Object& object, float shift) {
+inline glm::mat4 Shifted(const Object& object, float shift)
+{
 	glm::mat4 transform = object.Transform;
 	transform[3].x += shift;
 	return transform;

@@ -2,6 +2,7 @@
 #include "Measure.h"
 
 #include <Engine/Core/Error.h>
+#include <Engine/Core/Timer.h>
 
 #include <glad/gl.h>
 
@@ -11,15 +12,18 @@ using namespace Bench;
 
 namespace {
 
-class RawContender : public Contender {
+class RawContender : public Contender
+{
 public:
-	explicit RawContender(const Workload& work) : Work(work), ViewProjection(work.Projection * work.View) {
+	explicit RawContender(const Workload& work) : Work(work), ViewProjection(work.Projection * work.View)
+	{
 		glfwInit();
 		glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 4);
 		glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 5);
 		glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
 		m_Window = glfwCreateWindow(Width, Height, "Bench", nullptr, nullptr);
-		if (!m_Window) throw Engine::Error("There is no OpenGL 4.5 window");
+		if (!m_Window)
+			throw Engine::Error("There is no OpenGL 4.5 window");
 		glfwMakeContextCurrent(m_Window);
 		glfwSwapInterval(0);
 		gladLoadGL(glfwGetProcAddress);
@@ -28,16 +32,19 @@ public:
 		glBlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
 		glEnable(GL_DEPTH_TEST);
 		glDepthFunc(GL_LEQUAL);
-		if (work.CullBackFaces) glEnable(GL_CULL_FACE);
+		if (work.CullBackFaces)
+			glEnable(GL_CULL_FACE);
 	}
 
 	~RawContender() override { glfwTerminate(); }
 
-	void DrawFrame(float shift, Engine::Image* picture) override {
+	void DrawFrame(float shift, Engine::Image* picture) override
+	{
 		glfwPollEvents();
 		glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT | GL_STENCIL_BUFFER_BIT);
 		DrawObjects(shift);
-		if (picture) {
+		if (picture)
+		{
 			*picture = {Width, Height, std::vector<glm::u8vec4>(size_t(Width) * Height)};
 			glReadPixels(0, 0, Width, Height, GL_RGBA, GL_UNSIGNED_BYTE, picture->Pixels.data());
 			picture->FlipRows();
@@ -49,9 +56,12 @@ public:
 
 	virtual void DrawObjects(float shift) = 0;
 
-	GLuint MakeProgram(const std::string& vertex, const std::string& fragment) const {
+	GLuint MakeProgram(const std::string& vertex, const std::string& fragment) const
+	{
 		const GLuint program = glCreateProgram();
-		for (const auto& [stage, source] : {std::pair{GL_VERTEX_SHADER, vertex.c_str()}, {GL_FRAGMENT_SHADER, fragment.c_str()}}) {
+		for (const auto& [stage, source] :
+		     {std::pair{GL_VERTEX_SHADER, vertex.c_str()}, {GL_FRAGMENT_SHADER, fragment.c_str()}})
+		{
 			const GLuint shader = glCreateShader(stage);
 			glShaderSource(shader, 1, &source, nullptr);
 			glCompileShader(shader);
@@ -63,12 +73,14 @@ public:
 		return program;
 	}
 
-	static GLuint MakeMesh(const Shape& shape) {
+	static GLuint MakeMesh(const Shape& shape)
+	{
 		GLuint array = 0;
 		std::array<GLuint, 2> buffers{};
 		glCreateVertexArrays(1, &array);
 		glCreateBuffers(2, buffers.data());
-		glNamedBufferStorage(buffers[0], GLsizeiptr(shape.Positions.size() * sizeof(glm::vec3)), shape.Positions.data(), 0);
+		glNamedBufferStorage(buffers[0], GLsizeiptr(shape.Positions.size() * sizeof(glm::vec3)), shape.Positions.data(),
+		                     0);
 		glNamedBufferStorage(buffers[1], GLsizeiptr(shape.Indices.size() * sizeof(uint32_t)), shape.Indices.data(), 0);
 		glBindVertexArray(array);
 		glEnableVertexAttribArray(0);
@@ -86,30 +98,42 @@ private:
 };
 
 /// Two uniform uploads and a draw for each object. It binds only what changes.
-class Naive : public RawContender {
+class Naive : public RawContender
+{
 public:
-	explicit Naive(const Workload& work) : RawContender(work), m_Textures(work.Textures.size()) {
-		for (const Shape& shape : work.Shapes) m_Meshes.push_back(MakeMesh(shape));
-		for (const std::string& expression : work.Shaders) {
+	explicit Naive(const Workload& work) : RawContender(work), m_Textures(work.Textures.size())
+	{
+		for (const Shape& shape : work.Shapes)
+			m_Meshes.push_back(MakeMesh(shape));
+		for (const std::string& expression : work.Shaders)
+		{
 			const GLuint program = MakeProgram(MakeVertexShader(expression), MakeFragmentShader(expression));
-			m_Programs.push_back({program, glGetUniformLocation(program, "u_Transform"), glGetUniformLocation(program, "u_Color")});
+			m_Programs.push_back(
+			    {program, glGetUniformLocation(program, "u_Transform"), glGetUniformLocation(program, "u_Color")});
 		}
 		glCreateTextures(GL_TEXTURE_2D, GLsizei(m_Textures.size()), m_Textures.data());
-		for (size_t i = 0; i < m_Textures.size(); i++) {
+		for (size_t i = 0; i < m_Textures.size(); i++)
+		{
 			glTextureStorage2D(m_Textures[i], 1, GL_RGBA8, 16, 16);
-			glTextureSubImage2D(m_Textures[i], 0, 0, 0, 16, 16, GL_RGBA, GL_UNSIGNED_BYTE, work.Textures[i].Pixels.data());
+			glTextureSubImage2D(m_Textures[i], 0, 0, 0, 16, 16, GL_RGBA, GL_UNSIGNED_BYTE,
+			                    work.Textures[i].Pixels.data());
 			glTextureParameteri(m_Textures[i], GL_TEXTURE_MIN_FILTER, GL_LINEAR);
 		}
 	}
 
-	void DrawObjects(float shift) override {
+	void DrawObjects(float shift) override
+	{
 		Look bound{255, 255, 255};
-		for (size_t i = 0; i < Work.Objects.size(); i++) {
+		for (size_t i = 0; i < Work.Objects.size(); i++)
+		{
 			const Look look = Work.Looks.empty() ? Look() : Work.Looks[i];
 			const Program& program = m_Programs[look.Shader];
-			if (look.Shader != bound.Shader) glUseProgram(program.Name);
-			if (look.Shape != bound.Shape) glBindVertexArray(m_Meshes[look.Shape]);
-			if (look.Texture != bound.Texture && !m_Textures.empty()) glBindTextureUnit(0, m_Textures[look.Texture]);
+			if (look.Shader != bound.Shader)
+				glUseProgram(program.Name);
+			if (look.Shape != bound.Shape)
+				glBindVertexArray(m_Meshes[look.Shape]);
+			if (look.Texture != bound.Texture && !m_Textures.empty())
+				glBindTextureUnit(0, m_Textures[look.Texture]);
 			bound = look;
 			const glm::mat4 transform = Shifted(Work.Objects[i], shift);
 			glUniformMatrix4fv(program.Transform, 1, GL_FALSE, &transform[0].x);
@@ -121,7 +145,8 @@ public:
 	size_t CountDraws() const override { return Work.Objects.size(); }
 
 private:
-	struct Program {
+	struct Program
+	{
 		GLuint Name;
 		GLint Transform, Color;
 	};
@@ -131,61 +156,87 @@ private:
 };
 
 /// 80 bytes for each object into mapped memory, and one draw: of a repeated mesh, or instanced if the mesh is large.
-class Floor : public RawContender {
+class Floor : public RawContender
+{
 public:
-	explicit Floor(const Workload& work) : RawContender(work), m_Instanced(work.Shapes[0].Positions.size() > 100) {
+	explicit Floor(const Workload& work) : RawContender(work), m_Instanced(work.Shapes[0].Positions.size() > 100)
+	{
 		const Shape& shape = work.Shapes[0];
 		Shape repeated;
-		for (size_t copy = 0; copy < (m_Instanced ? 1 : work.Objects.size()); copy++) {
-			for (const uint32_t index : shape.Indices) repeated.Indices.push_back(uint32_t(repeated.Positions.size()) + index);
+		for (size_t copy = 0; copy < (m_Instanced ? 1 : work.Objects.size()); copy++)
+		{
+			for (const uint32_t index : shape.Indices)
+				repeated.Indices.push_back(uint32_t(repeated.Positions.size()) + index);
 			repeated.Positions.insert(repeated.Positions.end(), shape.Positions.begin(), shape.Positions.end());
 		}
 		MakeMesh(repeated);
-		MakeProgram(fmt::format("#version 450 core\nstruct Object {{ mat4 transform; vec4 color; }}; layout(std430) readonly buffer Objects {{ Object objects[]; }};"
-			"layout(location = 0) in vec3 p; uniform mat4 u_ViewProjection; flat out vec4 color; out vec3 v_Local;"
-			"void main() {{ uint i = {}; color = objects[i].color; v_Local = p; gl_Position = u_ViewProjection * (objects[i].transform * vec4(p, 1.0)); }}",
-			m_Instanced ? "gl_InstanceID" : fmt::format("uint(gl_VertexID) / {}u", shape.Positions.size())),
-			fmt::format("#version 450 core\nflat in vec4 color; in vec3 v_Local; out vec4 o_Color; void main() {{ o_Color = {}; }}", work.Shaders[0]));
+		MakeProgram(
+		    fmt::format(
+		        "#version 450 core\nstruct Object {{ mat4 transform; vec4 color; }}; layout(std430) readonly buffer "
+		        "Objects {{ Object objects[]; }};"
+		        "layout(location = 0) in vec3 p; uniform mat4 u_ViewProjection; flat out vec4 color; out vec3 v_Local;"
+		        "void main() {{ uint i = {}; color = objects[i].color; v_Local = p; gl_Position = u_ViewProjection * "
+		        "(objects[i].transform * vec4(p, 1.0)); }}",
+		        m_Instanced ? "gl_InstanceID" : fmt::format("uint(gl_VertexID) / {}u", shape.Positions.size())),
+		    fmt::format("#version 450 core\nflat in vec4 color; in vec3 v_Local; out vec4 o_Color; void main() {{ "
+		                "o_Color = {}; }}",
+		                work.Shaders[0]));
 
 		constexpr GLbitfield access = GL_MAP_WRITE_BIT | GL_MAP_PERSISTENT_BIT | GL_MAP_COHERENT_BIT;
 		const auto bytes = GLsizeiptr(work.Objects.size() * sizeof(Object));
-		for (Frame& frame : m_Frames) {
+		for (Frame& frame : m_Frames)
+		{
 			glCreateBuffers(1, &frame.Buffer);
 			glNamedBufferStorage(frame.Buffer, bytes, nullptr, access);
 			frame.Mapped = static_cast<Object*>(glMapNamedBufferRange(frame.Buffer, 0, bytes, access));
 		}
 		const glm::mat4 rows = glm::transpose(ViewProjection);
-		for (int i = 0; i < 6; i++) {
+		for (int i = 0; i < 6; i++)
+		{
 			const glm::vec4 plane = rows[3] + rows[i / 2] * (i % 2 == 0 ? 1.0f : -1.0f);
 			m_Planes[size_t(i)] = plane / glm::length(glm::vec3(plane));
 		}
 	}
 
-	void DrawObjects(float shift) override {
+	void DrawObjects(float shift) override
+	{
 		std::swap(m_Frames[0], m_Frames[1]);
 		Frame& frame = m_Frames[0];
-		if (frame.Fence) glClientWaitSync(frame.Fence, GL_SYNC_FLUSH_COMMANDS_BIT, UINT64_MAX);
+		if (frame.Fence)
+			glClientWaitSync(frame.Fence, GL_SYNC_FLUSH_COMMANDS_BIT, UINT64_MAX);
 		glDeleteSync(frame.Fence);
-		const auto count = GLsizei((Work.MostlyOutOfView ? Fill<true>(frame.Mapped, shift) : Fill<false>(frame.Mapped, shift)) - frame.Mapped);
+		m_FillSeconds -= Engine::Timer::Now();
+		const auto count = GLsizei(
+		    (Work.MostlyOutOfView ? Fill<true>(frame.Mapped, shift) : Fill<false>(frame.Mapped, shift)) - frame.Mapped);
+		m_FillSeconds += Engine::Timer::Now();
 		glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 0, frame.Buffer);
-		glDrawElementsInstanced(GL_TRIANGLES, GLsizei(Work.Shapes[0].Indices.size()) * (m_Instanced ? 1 : count), GL_UNSIGNED_INT, nullptr, m_Instanced ? count : 1);
+		glDrawElementsInstanced(GL_TRIANGLES, GLsizei(Work.Shapes[0].Indices.size()) * (m_Instanced ? 1 : count),
+		                        GL_UNSIGNED_INT, nullptr, m_Instanced ? count : 1);
 		frame.Fence = glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0);
 	}
 
 	size_t CountDraws() const override { return 1; }
 
+	double GetSubmitSeconds() const override { return m_FillSeconds; }
+
 private:
-	struct Frame {
+	struct Frame
+	{
 		GLuint Buffer = 0;
 		Object* Mapped = nullptr;
 		GLsync Fence = nullptr;
 	};
 
-	template<bool Cull> Object* Fill(Object* target, float shift) const {
+	template<bool Cull>
+	Object* Fill(Object* target, float shift) const
+	{
 		constexpr float radius = 0.8661f;
-		for (const Object& object : Work.Objects) {
+		for (const Object& object : Work.Objects)
+		{
 			const glm::vec4 center = object.Transform[3] + glm::vec4(shift, 0.0f, 0.0f, 0.0f);
-			if (Cull && std::any_of(m_Planes.begin(), m_Planes.end(), [&](const glm::vec4& plane) { return glm::dot(plane, center) < -radius; })) continue;
+			if (Cull && std::any_of(m_Planes.begin(), m_Planes.end(),
+			                        [&](const glm::vec4& plane) { return glm::dot(plane, center) < -radius; }))
+				continue;
 			*target = object;
 			target++->Transform[3].x = center.x;
 		}
@@ -193,15 +244,18 @@ private:
 	}
 
 	bool m_Instanced;
+	double m_FillSeconds = 0.0;
 	std::array<Frame, 2> m_Frames;
 	std::array<glm::vec4, 6> m_Planes{};
 };
 
 }
 
-int main(int argc, char** argv) {
+int main(int argc, char** argv)
+{
 	return Measure(argc, argv, [](const std::string& name, const Workload& work) -> std::unique_ptr<Contender> {
-		if (name == "floor") return std::make_unique<Floor>(work);
+		if (name == "floor")
+			return std::make_unique<Floor>(work);
 		return std::make_unique<Naive>(work);
 	});
 }

@@ -4,13 +4,18 @@ using Framebuffers = BackendTest;
 ON_BOTH_BACKENDS(Framebuffers);
 
 /// A colour, an ID and a value beyond 1.
-static Ref<Shader> MakeThreeOutputShader() {
-	return Shader::Create("outputs", PlainVertex, "out vec4 color; out int id; out vec4 bright; void main() { color = vec4(1, 0, 0, 1); id = 16777217; bright = vec4(8, -2, 0.5, 1); }");
+static Ref<Shader> MakeThreeOutputShader()
+{
+	return Shader::Create("outputs", PlainVertex,
+	                      "out vec4 color; out int id; out vec4 bright; void main() { color = vec4(1, 0, 0, 1); id = "
+	                      "16777217; bright = vec4(8, -2, 0.5, 1); }");
 }
 
-static const std::vector<ImageFormat> FourFormats = {ImageFormat::RGBA8, ImageFormat::RED_INTEGER, ImageFormat::Depth, ImageFormat::RGBA16F};
+static const std::vector<ImageFormat> FourFormats = {ImageFormat::RGBA8, ImageFormat::RED_INTEGER, ImageFormat::Depth,
+                                                     ImageFormat::RGBA16F};
 
-TEST_P(Framebuffers, TheOriginIsTheLowerLeftThroughout) {
+TEST_P(Framebuffers, TheOriginIsTheLowerLeftThroughout)
+{
 	const Ref<Framebuffer> target = Framebuffer::Create({64, 64});
 	const Ref<Shader> ramp = MakeShader("void main() { color = vec4(floor(gl_FragCoord.y) / 255.0, 0, 0, 1); }");
 	const Image sampled = Render([&] {
@@ -35,8 +40,10 @@ TEST_P(Framebuffers, TheOriginIsTheLowerLeftThroughout) {
 	EXPECT_EQ(CountDifferences(TestApp::Capture(), sampled), 0u);
 }
 
-TEST_P(Framebuffers, SeveralAttachmentsKeepTheirOwnValues) {
-	for (const uint32_t samples : {1, 4}) {
+TEST_P(Framebuffers, SeveralAttachmentsKeepTheirOwnValues)
+{
+	for (const uint32_t samples : {1, 4})
+	{
 		const Ref<Framebuffer> target = Framebuffer::Create({16, 16, FourFormats, samples});
 		App();
 		EXPECT_EQ(target->ReadDepth(0, 0), 1.0f);
@@ -62,26 +69,35 @@ TEST_P(Framebuffers, SeveralAttachmentsKeepTheirOwnValues) {
 	}
 }
 
-TEST_P(Framebuffers, DepthCanBeSampledAndCompared) {
+TEST_P(Framebuffers, DepthCanBeSampledAndCompared)
+{
 	const Ref<Framebuffer> shadow = Framebuffer::Create({16, 16, {ImageFormat::Depth}});
 	Render([&] {
 		shadow->Bind();
 		Renderer::Submit(MakeShader("void main() {}"), Quad, Translate({0, 0, -0.6f}) * Everywhere);
 	});
 	shadow->GetDepthAttachment()->Bind();
-	EXPECT_EQ(Shade(MakeShader("uniform sampler2D d; uniform sampler2DShadow s; void main() { color = vec4(texture(d, v_UV).r, texture(s, vec3(v_UV, 0.1)), texture(s, vec3(v_UV, 0.3)), 1); }")), Pixel(51, 255, 0, 255));
+	EXPECT_EQ(Shade(MakeShader("uniform sampler2D d; uniform sampler2DShadow s; void main() { color = vec4(texture(d, "
+	                           "v_UV).r, texture(s, vec3(v_UV, 0.1)), texture(s, vec3(v_UV, 0.3)), 1); }")),
+	          Pixel(51, 255, 0, 255));
 }
 
-TEST_P(Framebuffers, MultisamplingSmoothsEdgesInTheWindowToo) {
+TEST_P(Framebuffers, MultisamplingSmoothsEdgesInTheWindowToo)
+{
 	const Ref<Shader> white = MakeShader("void main() { color = vec4(1); }");
 	const auto draw = [&] {
 		RenderCommand::Clear();
 		Renderer::Submit(white, Quad, RotateZ(0.3f));
 	};
-	const auto countBlended = [](const Image& image) { return image.Pixels.size() - CountPixels(image, Black) - CountPixels(image, White); };
+	const auto countBlended = [](const Image& image) {
+		return image.Pixels.size() - CountPixels(image, Black) - CountPixels(image, White);
+	};
 	EXPECT_EQ(countBlended(Render(draw)), 0u);
 	const Ref<Framebuffer> target = Framebuffer::Create({.Width = 64, .Height = 64, .Samples = 4});
-	Render([&] { target->Bind(); draw(); });
+	Render([&] {
+		target->Bind();
+		draw();
+	});
 	const Image resolved = target->ReadImage();
 	EXPECT_GT(countBlended(resolved), 60u);
 
@@ -91,7 +107,8 @@ TEST_P(Framebuffers, MultisamplingSmoothsEdgesInTheWindowToo) {
 	EXPECT_EQ(CountDifferences(Render(draw), resolved, 2), 0u);
 }
 
-TEST_P(Framebuffers, MistakesAreNamed) {
+TEST_P(Framebuffers, MistakesAreNamed)
+{
 	const Ref<Framebuffer> target = Framebuffer::Create({16, 16, {ImageFormat::R32I}});
 	EXPECT_ERROR(Framebuffer::Create({0, 16}), "cannot be 0x16");
 	EXPECT_ERROR(Framebuffer::Create({16, 16, {}}), "at least one attachment");
@@ -102,13 +119,16 @@ TEST_P(Framebuffers, MistakesAreNamed) {
 		EXPECT_ERROR(Renderer::Submit(MakeTextureShader(), Quad), "does not fit its R32I texture");
 		target->Bind();
 		EXPECT_ERROR(Renderer::Submit(MakeFlatShader(), Quad), "output 0 is float, but that attachment is R32I");
-		const Ref<Shader> feedback = Shader::Create("feedback", PlainVertex, "uniform isampler2D t; out int id; void main() { id = texture(t, vec2(0)).r; }");
+		const Ref<Shader> feedback = Shader::Create(
+		    "feedback", PlainVertex, "uniform isampler2D t; out int id; void main() { id = texture(t, vec2(0)).r; }");
 		EXPECT_ERROR(Renderer::Submit(feedback, Quad), "reads a texture of the Framebuffer being drawn to");
 	});
 }
 
-TEST_P(Framebuffers, ASwitchOfBackendKeepsTheirContents) {
-	for (const uint32_t samples : {1, 4}) {
+TEST_P(Framebuffers, ASwitchOfBackendKeepsTheirContents)
+{
+	for (const uint32_t samples : {1, 4})
+	{
 		const Ref<Framebuffer> target = Framebuffer::Create({16, 16, FourFormats, samples});
 		const Ref<Shader> green = MakeShader("void main() { color = vec4(0, 1, 0, 1); }");
 		Render([&] {

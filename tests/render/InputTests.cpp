@@ -1,18 +1,22 @@
 #include "support/Support.h"
 
 /// A fly camera under a panel with a text field and a slider.
-class InputTest : public BackendTest {
+class InputTest : public BackendTest
+{
 public:
-	void SetUp() override {
+	void SetUp() override
+	{
 		auto& layer = Start(400, 300).PushLayer<ScriptedLayer>();
 		Camera.emplace();
 		layer.Update = [this](Timestep step) {
 			Camera->OnUpdate(step);
-			if (Poll) Poll();
+			if (Poll)
+				Poll();
 		};
 		layer.Handle = [this](Event& event) {
 			Camera->OnEvent(event);
-			if (!event.As<MouseMovedEvent>()) Seen.push_back(event.ToString());
+			if (!event.As<MouseMovedEvent>())
+				Seen.push_back(event.ToString());
 		};
 		layer.ImGuiRender = [this] {
 			ImGui::SetNextWindowPos({0, 0});
@@ -38,7 +42,8 @@ public:
 
 ON_BOTH_BACKENDS(InputTest);
 
-TEST_P(InputTest, WhatThePanelTakesNeverReachesTheCamera) {
+TEST_P(InputTest, WhatThePanelTakesNeverReachesTheCamera)
+{
 	const glm::mat4 before = GetView();
 	App().Click(Field);
 	App().Type(U"wasdé");
@@ -53,14 +58,17 @@ TEST_P(InputTest, WhatThePanelTakesNeverReachesTheCamera) {
 	EXPECT_NE(GetView(), before);
 }
 
-TEST_P(InputTest, AClickAndTypingWithinOneSlowFrameStillGoToTheField) {
+TEST_P(InputTest, AClickAndTypingWithinOneSlowFrameStillGoToTheField)
+{
 	App().MoveMouse(Field);
 	App().PressMouse();
 	App().ReleaseMouse();
-	for (const char letter : std::string("wa\b\bsd")) {
+	for (const char letter : std::string("wa\b\bsd"))
+	{
 		const KeyCode key = letter == '\b' ? KeyCode(Key::Backspace) : KeyCode(std::toupper(letter));
 		App().PressKey(key);
-		if (letter != '\b') App().GetWindow().Post<KeyTypedEvent>(char32_t(letter));
+		if (letter != '\b')
+			App().GetWindow().Post<KeyTypedEvent>(char32_t(letter));
 		App().ReleaseKey(key);
 	}
 	App().Step(10);
@@ -68,7 +76,8 @@ TEST_P(InputTest, AClickAndTypingWithinOneSlowFrameStillGoToTheField) {
 	EXPECT_THAT(Seen, IsEmpty());
 }
 
-TEST_P(InputTest, AReleaseArrivesEvenOnceTheUIHasTheKeyboard) {
+TEST_P(InputTest, AReleaseArrivesEvenOnceTheUIHasTheKeyboard)
+{
 	App().PressKey(Key::W);
 	App().Click(Field);
 	EXPECT_TRUE(Input::IsKeyPressed(Key::W));
@@ -78,19 +87,25 @@ TEST_P(InputTest, AReleaseArrivesEvenOnceTheUIHasTheKeyboard) {
 	EXPECT_THAT(Seen, ElementsAre("KeyPressed: 87", "KeyReleased: 87"));
 }
 
-TEST_P(InputTest, LosingFocusReleasesEverythingOnce) {
+TEST_P(InputTest, LosingFocusReleasesEverythingOnce)
+{
 	App().MoveMouse(OnScene);
 	App().PressKey(Key::W);
 	App().PressMouse();
 	App().GetWindow().Post<WindowLostFocusEvent>();
 	App().ReleaseKey(Key::W);
 	App().Step();
-	EXPECT_THAT(Seen, ElementsAre("KeyPressed: 87", "MouseButtonPressed: 0", "WindowLostFocus", "KeyReleased: 87", "MouseButtonReleased: 0"));
+	EXPECT_THAT(Seen, ElementsAre("KeyPressed: 87", "MouseButtonPressed: 0", "WindowLostFocus", "KeyReleased: 87",
+	                              "MouseButtonReleased: 0"));
 }
 
-TEST_P(InputTest, APressAndReleaseBetweenFramesIsSeenOnce) {
+TEST_P(InputTest, APressAndReleaseBetweenFramesIsSeenOnce)
+{
 	std::vector<std::array<bool, 3>> polled;
-	Poll = [&] { polled.push_back({Input::WasKeyPressedThisFrame(Key::X), Input::WasKeyReleasedThisFrame(Key::X), Input::IsKeyPressed(Key::X)}); };
+	Poll = [&] {
+		polled.push_back({Input::WasKeyPressedThisFrame(Key::X), Input::WasKeyReleasedThisFrame(Key::X),
+		                  Input::IsKeyPressed(Key::X)});
+	};
 	App().PressKey(Key::X);
 	App().ReleaseKey(Key::X);
 	App().Step(2);
@@ -98,7 +113,8 @@ TEST_P(InputTest, APressAndReleaseBetweenFramesIsSeenOnce) {
 	EXPECT_THAT(polled, ElementsAre(ElementsAre(true, true, false), ElementsAre(false, false, false)));
 }
 
-TEST_P(InputTest, AClickIsNotADragAndADragMayCrossThePanel) {
+TEST_P(InputTest, AClickIsNotADragAndADragMayCrossThePanel)
+{
 	int clicks = 0;
 	glm::vec2 dragged(0.0f);
 	Poll = [&] {
@@ -113,7 +129,8 @@ TEST_P(InputTest, AClickIsNotADragAndADragMayCrossThePanel) {
 	EXPECT_FALSE(Input::IsMouseButtonPressed(Mouse::ButtonLeft));
 }
 
-TEST_P(InputTest, ALockedCursorTurnsTheCameraAndMissesTheUI) {
+TEST_P(InputTest, ALockedCursorTurnsTheCameraAndMissesTheUI)
+{
 	App().MoveMouse(Field - glm::vec2(50, 0));
 	App().Step();
 	Input::SetCursorLocked(true);
@@ -122,7 +139,8 @@ TEST_P(InputTest, ALockedCursorTurnsTheCameraAndMissesTheUI) {
 	EXPECT_THAT(Seen, testing::Contains("MouseClicked: 0"));
 }
 
-TEST_P(InputTest, GamepadsHaveEdgesAndADeadZone) {
+TEST_P(InputTest, GamepadsHaveEdgesAndADeadZone)
+{
 	int presses = 0;
 	Poll = [&] { presses += Input::WasGamepadButtonPressedThisFrame(GamepadButton::A); };
 	GamepadState& pad = App().GetGamepad();
@@ -137,7 +155,8 @@ TEST_P(InputTest, GamepadsHaveEdgesAndADeadZone) {
 	EXPECT_ERROR(Input::IsGamepadConnected(9), "no gamepad 9");
 }
 
-TEST_P(InputTest, OnAHiDpiScreenTheSceneFillsItTheUIScalesAndTheMouseLinesUp) {
+TEST_P(InputTest, OnAHiDpiScreenTheSceneFillsItTheUIScalesAndTheMouseLinesUp)
+{
 	App().PushLayer<ScriptedLayer>().Update = [shader = MakeFlatShader(), this](Timestep) {
 		shader->SetFloat4("u_Color", ToColor(Red));
 		shader->SetMat4("u_Transform", Everywhere);
@@ -159,9 +178,11 @@ TEST_P(InputTest, OnAHiDpiScreenTheSceneFillsItTheUIScalesAndTheMouseLinesUp) {
 	EXPECT_EQ(Input::GetMousePosition(), Field * 2.0f);
 }
 
-class Controllers : public BackendTest {
+class Controllers : public BackendTest
+{
 public:
-	void Drive(CameraController& controller) {
+	void Drive(CameraController& controller)
+	{
 		auto& layer = App().PushLayer<ScriptedLayer>();
 		layer.Update = [&](Timestep step) { controller.OnUpdate(step); };
 		layer.Handle = [&](Event& event) { controller.OnEvent(event); };
@@ -170,8 +191,10 @@ public:
 
 ON_BOTH_BACKENDS(Controllers);
 
-TEST_P(Controllers, ATurned2DCameraMovesToTheScreensRightAtAnyFrameRate) {
-	for (const int framesPerSecond : {10, 120}) {
+TEST_P(Controllers, ATurned2DCameraMovesToTheScreensRightAtAnyFrameRate)
+{
+	for (const int framesPerSecond : {10, 120})
+	{
 		ApplicationSpecification specification = TestApp::MakeSpecification(GetParam(), 16, 16);
 		specification.FrameStep = 1.0 / framesPerSecond;
 		Start(specification);
@@ -184,13 +207,16 @@ TEST_P(Controllers, ATurned2DCameraMovesToTheScreensRightAtAnyFrameRate) {
 	}
 }
 
-TEST_P(Controllers, PanAndZoomKeepThePointUnderTheMouseAfterAResize) {
+TEST_P(Controllers, PanAndZoomKeepThePointUnderTheMouseAfterAResize)
+{
 	App();
 	OrthographicCameraController controller(1.0f);
 	Drive(controller);
 	App().Resize(200, 100);
 	App().Step();
-	const auto pointAt = [&](glm::vec2 pixel) { return controller.GetCamera().ScreenPointToRay(pixel, {200, 100}).Origin; };
+	const auto pointAt = [&](glm::vec2 pixel) {
+		return controller.GetCamera().ScreenPointToRay(pixel, {200, 100}).Origin;
+	};
 	EXPECT_THAT(pointAt({200, 0}), IsNear(glm::vec3(2, 1, 1), 1e-4));
 	const glm::vec3 grabbed = pointAt({20, 30});
 	App().Drag({20, 30}, {150, 80}, Mouse::ButtonRight);
@@ -200,14 +226,16 @@ TEST_P(Controllers, PanAndZoomKeepThePointUnderTheMouseAfterAResize) {
 	EXPECT_THAT(pointAt({150, 80}), IsNear(grabbed, 1e-4));
 }
 
-TEST_P(Controllers, OrbitCirclesPansAndZooms) {
+TEST_P(Controllers, OrbitCirclesPansAndZooms)
+{
 	Start(400, 200);
 	OrbitCameraController controller({0, 0, 5});
 	Drive(controller);
 	App().Drag({350, 100}, {50, 100});
 	EXPECT_THAT(controller.GetCamera().GetPosition(), IsNear(glm::vec3(5, 0, 0), 1e-3));
 	App().Drag({200, 100}, {250, 120}, Mouse::ButtonMiddle);
-	EXPECT_THAT(controller.GetCamera().WorldToScreenPoint({0, 0, 0}, {400, 200}).value(), IsNear(glm::vec2(250, 120), 0.01));
+	EXPECT_THAT(controller.GetCamera().WorldToScreenPoint({0, 0, 0}, {400, 200}).value(),
+	            IsNear(glm::vec2(250, 120), 0.01));
 	App().Scroll(1.0f);
 	App().Drag({200, 0}, {200, 1000});
 	EXPECT_EQ(controller.Pitch, -89.0f);

@@ -6,13 +6,16 @@
 using Loop = BackendTest;
 ON_BOTH_BACKENDS(Loop);
 
-TEST_P(Loop, ChangesToTheStackWaitForTheEndOfThePass) {
-	for (const bool fromEvent : {false, true}) {
+TEST_P(Loop, ChangesToTheStackWaitForTheEndOfThePass)
+{
+	for (const bool fromEvent : {false, true})
+	{
 		int attached = 0, updated = 0, events = 0, detached = 0, selfDetached = 0, changes = 0;
 		auto& self = Start(16, 16).PushLayer<ScriptedLayer>();
 		const auto change = [&] {
 			changes++;
-			for (int i = 0; i < 100; i++) {
+			for (int i = 0; i < 100; i++)
+			{
 				auto& layer = App().PushLayer<ScriptedLayer>();
 				layer.Attach = [&] { attached++; };
 				layer.Update = [&](Timestep) { updated++; };
@@ -22,19 +25,23 @@ TEST_P(Loop, ChangesToTheStackWaitForTheEndOfThePass) {
 			App().PopLayer(&self);
 			EXPECT_EQ(attached + selfDetached, 0);
 		};
-		if (fromEvent) self.Handle = [&](Event&) { change(); };
-		else self.Update = [&](Timestep) { change(); };
+		if (fromEvent)
+			self.Handle = [&](Event&) { change(); };
+		else
+			self.Update = [&](Timestep) { change(); };
 		self.Detach = [&] { selfDetached++; };
 
 		App().PressKey(Key::A);
 		App().Step();
-		EXPECT_THAT((std::array{changes, attached, selfDetached, events, updated, detached}), ElementsAre(1, 100, 1, 0, fromEvent ? 100 : 0, 0));
+		EXPECT_THAT((std::array{changes, attached, selfDetached, events, updated, detached}),
+		            ElementsAre(1, 100, 1, 0, fromEvent ? 100 : 0, 0));
 		Stop();
 		EXPECT_EQ(detached, 100);
 	}
 }
 
-TEST_P(Loop, OverlaysStayOnTopAndAWrongPopChangesNothing) {
+TEST_P(Loop, OverlaysStayOnTopAndAWrongPopChangesNothing)
+{
 	std::string order;
 	const auto name = [&](ScriptedLayer& layer, char letter) {
 		layer.Update = [&order, letter](Timestep) { order += letter; };
@@ -55,7 +62,8 @@ TEST_P(Loop, OverlaysStayOnTopAndAWrongPopChangesNothing) {
 	EXPECT_EQ(order, "OBAabo");
 }
 
-TEST_P(Loop, ALayerPoppedAndPushedInOnePassSurvives) {
+TEST_P(Loop, ALayerPoppedAndPushedInOnePassSurvives)
+{
 	int detached = 0, updates = 0;
 	auto& layer = App().PushLayer<ScriptedLayer>();
 	layer.Detach = [&] { detached++; };
@@ -70,7 +78,8 @@ TEST_P(Loop, ALayerPoppedAndPushedInOnePassSurvives) {
 	EXPECT_EQ(detached, 4);
 }
 
-TEST_P(Loop, AHandledEventStaysHandled) {
+TEST_P(Loop, AHandledEventStaysHandled)
+{
 	App().PushLayer<ScriptedLayer>().Handle = [](Event& event) { ADD_FAILURE() << event; };
 	int calls = 0;
 	App().PushLayer<ScriptedLayer>().Handle = [&](Event& event) {
@@ -85,8 +94,10 @@ TEST_P(Loop, AHandledEventStaysHandled) {
 	EXPECT_TRUE(App().IsRunning());
 }
 
-TEST_P(Loop, FixedUpdatesKeepTheirRateAndSeeEachPressOnce) {
-	for (const int framesPerSecond : {20, 240}) {
+TEST_P(Loop, FixedUpdatesKeepTheirRateAndSeeEachPressOnce)
+{
+	for (const int framesPerSecond : {20, 240})
+	{
 		ApplicationSpecification specification = TestApp::MakeSpecification(GetParam(), 16, 16);
 		specification.FrameStep = 1.0 / framesPerSecond;
 		int steps = 0, presses = 0;
@@ -102,7 +113,8 @@ TEST_P(Loop, FixedUpdatesKeepTheirRateAndSeeEachPressOnce) {
 	}
 }
 
-TEST_P(Loop, ASlowAttachOrATimeMinimisedGivesACappedStep) {
+TEST_P(Loop, ASlowAttachOrATimeMinimisedGivesACappedStep)
+{
 	ApplicationSpecification specification = TestApp::MakeSpecification(GetParam(), 16, 16);
 	specification.FrameStep.reset();
 	Start(specification).Step();
@@ -115,14 +127,16 @@ TEST_P(Loop, ASlowAttachOrATimeMinimisedGivesACappedStep) {
 
 	App().Resize(0, 0);
 	int turns = 0;
-	for (const Timer timer; timer.Elapsed() < 0.5f; turns++) App().Step();
+	for (const Timer timer; timer.Elapsed() < 0.5f; turns++)
+		App().Step();
 	EXPECT_LE(turns, 11) << "a minimised app must sleep";
 	App().Resize(16, 16);
 	App().Step();
 	EXPECT_THAT(steps, ElementsAre(float(FrameClock::MaxStep), float(FrameClock::MaxStep)));
 }
 
-TEST_P(Loop, OtherThreadsHandWorkOver) {
+TEST_P(Loop, OtherThreadsHandWorkOver)
+{
 	const Ref<Shader> shader = MakeFlatShader();
 	std::thread::id ranOn;
 	Render([&] {
@@ -137,7 +151,8 @@ TEST_P(Loop, OtherThreadsHandWorkOver) {
 	EXPECT_EQ(ranOn, std::this_thread::get_id());
 }
 
-TEST_P(Loop, AResizeToNothingAndBackKeepsThePicture) {
+TEST_P(Loop, AResizeToNothingAndBackKeepsThePicture)
+{
 	const Ref<Shader> shader = MakeFlatShader();
 	shader->SetFloat4("u_Color", ToColor(Red));
 	auto& layer = App().PushLayer<ScriptedLayer>();
@@ -151,7 +166,8 @@ TEST_P(Loop, AResizeToNothingAndBackKeepsThePicture) {
 	};
 	App().Step();
 	const Image before = TestApp::Capture();
-	for (const glm::uvec2 size : {glm::uvec2(0, 0), {800, 0}, {200, 10}, {64, 64}}) {
+	for (const glm::uvec2 size : {glm::uvec2(0, 0), {800, 0}, {200, 10}, {64, 64}})
+	{
 		App().Resize(size.x, size.y);
 		App().Step();
 	}

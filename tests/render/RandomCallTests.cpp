@@ -3,10 +3,13 @@
 
 namespace {
 
-class RandomCalls {
+class RandomCalls
+{
 public:
-	explicit RandomCalls(uint32_t seed) : m_Random(seed) {
-		for (size_t i = 0; i < 4; i++) {
+	explicit RandomCalls(uint32_t seed) : m_Random(seed)
+	{
+		for (size_t i = 0; i < 4; i++)
+		{
 			m_Shaders.push_back(MakeRandomShader(i));
 			m_Meshes.push_back(MakeRandomMesh());
 			m_Textures.push_back(MakeRandomTexture());
@@ -15,42 +18,64 @@ public:
 		m_Targets = {Framebuffer::Create({48, 48}), Framebuffer::Create({.Width = 32, .Height = 40, .Samples = 4})};
 	}
 
-	void DrawFrame() {
-		for (int i = 0; i < 120; i++) {
+	void DrawFrame()
+	{
+		for (int i = 0; i < 120; i++)
+		{
 			// Small changes between draws are where merging has the most to get wrong.
 			const uint32_t kind = m_Random.Below(20);
-			if (kind < 9) Draw();
-			else if (kind < 16) ChangeUniform();
-			else if (kind < 18) ChangeData();
-			else ChangeState();
+			if (kind < 9)
+				Draw();
+			else if (kind < 16)
+				ChangeUniform();
+			else if (kind < 18)
+				ChangeData();
+			else
+				ChangeState();
 		}
 		m_Targets[0]->Unbind();
 		RenderCommand::Reset();
 		m_Target = nullptr;
 	}
 
-	std::vector<Image> ReadTargets() const { return {TestApp::Capture(), m_Targets[0]->ReadImage(), m_Targets[1]->ReadImage()}; }
-
-private:
-	static Ref<Shader> MakeRandomShader(size_t kind) {
-		const std::array positions = {"vec4(p, 1)", "vec4(p, 1)", "vec4(p + u_List[3].xyz, 1)", "vec4(p * (1 + gl_InstanceID), 1)"};
-		const std::array colors = {"u_Color", "u_Color * texture(u_Texture, uv)", "mix(u_Color, u_List[7], u_Pair.amount)", "u_Pair.on ? fromBlock : vec4(u_Turn * u_Color.rgb, 1)"};
-		const std::string uniforms = "struct Pair { bool on; float amount; }; uniform Pair u_Pair; uniform vec4 u_Color, u_List[12]; uniform mat3 u_Turn; uniform sampler2D u_Texture; uniform Block { vec4 fromBlock; };";
-		return Shader::Create("random", fmt::format("{} uniform mat4 u_ViewProjection, u_Transform; in vec3 p, n; in vec2 t; out vec2 uv; void main() {{ uv = t; gl_Position = u_ViewProjection * u_Transform * {}; }}", uniforms, positions[kind]),
-			fmt::format("{} in vec2 uv; out vec4 color; void main() {{ color = {}; }}", uniforms, colors[kind]));
+	std::vector<Image> ReadTargets() const
+	{
+		return {TestApp::Capture(), m_Targets[0]->ReadImage(), m_Targets[1]->ReadImage()};
 	}
 
-	Ref<VertexArray> MakeRandomMesh() {
+private:
+	static Ref<Shader> MakeRandomShader(size_t kind)
+	{
+		const std::array positions = {"vec4(p, 1)", "vec4(p, 1)", "vec4(p + u_List[3].xyz, 1)",
+		                              "vec4(p * (1 + gl_InstanceID), 1)"};
+		const std::array colors = {"u_Color", "u_Color * texture(u_Texture, uv)",
+		                           "mix(u_Color, u_List[7], u_Pair.amount)",
+		                           "u_Pair.on ? fromBlock : vec4(u_Turn * u_Color.rgb, 1)"};
+		const std::string uniforms =
+		    "struct Pair { bool on; float amount; }; uniform Pair u_Pair; uniform vec4 u_Color, u_List[12]; uniform "
+		    "mat3 u_Turn; uniform sampler2D u_Texture; uniform Block { vec4 fromBlock; };";
+		return Shader::Create(
+		    "random",
+		    fmt::format("{} uniform mat4 u_ViewProjection, u_Transform; in vec3 p, n; in vec2 t; out vec2 uv; void "
+		                "main() {{ uv = t; gl_Position = u_ViewProjection * u_Transform * {}; }}",
+		                uniforms, positions[kind]),
+		    fmt::format("{} in vec2 uv; out vec4 color; void main() {{ color = {}; }}", uniforms, colors[kind]));
+	}
+
+	Ref<VertexArray> MakeRandomMesh()
+	{
 		const uint32_t kind = m_Random.Below(5);
 		Ref<VertexArray> mesh = (kind == 0 ? Mesh::Cube() : kind == 1 ? Mesh::Sphere(20, 14) : Mesh::Quad()).Upload();
-		if (kind == 2) {
+		if (kind == 2)
+		{
 			mesh->SetIndexBuffer(nullptr);
 			mesh->SetTopology(Topology::TriangleStrip);
 		}
 		return mesh;
 	}
 
-	Ref<Texture2D> MakeRandomTexture() {
+	Ref<Texture2D> MakeRandomTexture()
+	{
 		Ref<Texture2D> texture = Texture2D::Create({.Width = 2, .Height = 2, .GenerateMips = false});
 		Fill(*texture);
 		return texture;
@@ -58,29 +83,42 @@ private:
 
 	glm::vec4 MakeColor() { return {m_Random.Vector(0, 1), m_Random.Below(2) == 0 ? 1.0f : m_Random.Between(0.3f, 1)}; }
 
-	void Fill(Texture2D& texture) {
-		const std::array<Pixel, 4> texels = {MakeColor() * 255.0f, MakeColor() * 255.0f, MakeColor() * 255.0f, MakeColor() * 255.0f};
+	void Fill(Texture2D& texture)
+	{
+		const std::array<Pixel, 4> texels = {MakeColor() * 255.0f, MakeColor() * 255.0f, MakeColor() * 255.0f,
+		                                     MakeColor() * 255.0f};
 		texture.SetData(texels.data(), sizeof texels);
 	}
 
-	void Draw() {
-		if (m_Random.Below(2) == 0) m_Shader = m_Random.Below(m_Shaders.size());
-		if (m_Random.Below(3) == 0) m_Mesh = m_Random.Below(m_Meshes.size());
+	void Draw()
+	{
+		if (m_Random.Below(2) == 0)
+			m_Shader = m_Random.Below(m_Shaders.size());
+		if (m_Random.Below(3) == 0)
+			m_Mesh = m_Random.Below(m_Meshes.size());
 		const Ref<Shader>& shader = m_Shaders[m_Shader];
 		const uint32_t count = m_Random.Below(40) == 0 ? 300 : 1 + m_Random.Below(10);
-		for (uint32_t i = 0; i < count; i++) {
-			Transform placement{m_Random.Vector(-1.3f, 1.3f), {0, 0, m_Random.Between(0, 6)}, glm::vec3(m_Random.Between(0.04f, count > 20 ? 0.1f : 0.4f))};
+		for (uint32_t i = 0; i < count; i++)
+		{
+			Transform placement{m_Random.Vector(-1.3f, 1.3f),
+			                    {0, 0, m_Random.Between(0, 6)},
+			                    glm::vec3(m_Random.Between(0.04f, count > 20 ? 0.1f : 0.4f))};
 			placement.Translation.z = float(m_Random.Below(3)) * 0.25f; // Ties in depth go by order.
-			if (m_Random.Below(2) == 0) shader->SetFloat4("u_Color", MakeColor());
-			if (m_Random.Below(12) != 0) Renderer::Submit(shader, m_Meshes[m_Mesh], placement.GetTransform());
-			else RenderCommand::Draw(shader, m_Meshes[m_Mesh], {.Count = 3});
+			if (m_Random.Below(2) == 0)
+				shader->SetFloat4("u_Color", MakeColor());
+			if (m_Random.Below(12) != 0)
+				Renderer::Submit(shader, m_Meshes[m_Mesh], placement.GetTransform());
+			else
+				RenderCommand::Draw(shader, m_Meshes[m_Mesh], {.Count = 3});
 		}
 	}
 
-	void ChangeUniform() {
+	void ChangeUniform()
+	{
 		Shader& shader = *m_Random.Pick(m_Shaders);
 		const uint32_t slot = m_Random.Below(4);
-		switch (m_Random.Below(8)) {
+		switch (m_Random.Below(8))
+		{
 		case 0: shader.SetBool("u_Pair.on", slot < 2); break;
 		case 1: shader.SetFloat("u_Pair.amount", m_Random.Between(0, 1)); break;
 		case 2: shader.SetFloat4(slot < 2 ? "u_List[3]" : "u_List[7]", MakeColor()); break;
@@ -92,10 +130,12 @@ private:
 		}
 	}
 
-	void ChangeData() {
+	void ChangeData()
+	{
 		const glm::vec4 value = MakeColor();
 		const uint32_t index = m_Random.Below(4);
-		switch (m_Random.Below(7)) {
+		switch (m_Random.Below(7))
+		{
 		case 0: m_Block->SetData(&value, sizeof value); break;
 		case 1: Fill(*m_Textures[index]); break;
 		case 2: m_Meshes[index]->GetVertexBuffers()[0]->SetData(&value, sizeof(glm::vec2)); break;
@@ -103,13 +143,17 @@ private:
 		case 4: m_Meshes[index] = MakeRandomMesh(); break;
 		case 5: m_Shaders[index] = MakeRandomShader(index); break;
 		default:
-			if (m_Targets[index % 2].get() != m_Target) m_Targets[index % 2]->GetColorAttachment()->Bind(index);
+			if (m_Targets[index % 2].get() != m_Target)
+				m_Targets[index % 2]->GetColorAttachment()->Bind(index);
 		}
 	}
 
-	void ChangeState() {
-		const Rect area{int(m_Random.Below(30)) - 8, int(m_Random.Below(30)) - 8, 20 + m_Random.Below(60), 20 + m_Random.Below(60)};
-		switch (m_Random.Below(9)) {
+	void ChangeState()
+	{
+		const Rect area{int(m_Random.Below(30)) - 8, int(m_Random.Below(30)) - 8, 20 + m_Random.Below(60),
+		                20 + m_Random.Below(60)};
+		switch (m_Random.Below(9))
+		{
 		case 0: RenderCommand::SetBlendMode(BlendMode(m_Random.Below(2))); break;
 		case 1: RenderCommand::SetDepthTest(m_Random.Below(2) == 0 ? DepthTest::Off : DepthTest::Less); break;
 		case 2: RenderCommand::SetCullMode(CullMode::Back); break;
@@ -125,10 +169,13 @@ private:
 			Renderer::BeginScene(Scale(m_Random.Between(0.6f, 1.2f)));
 			break;
 		default:
-			for (uint32_t slot = 0; slot < 4; slot++) m_Textures[slot]->Bind(slot);
+			for (uint32_t slot = 0; slot < 4; slot++)
+				m_Textures[slot]->Bind(slot);
 			m_Target = m_Target ? nullptr : m_Random.Pick(m_Targets).get();
-			if (m_Target) m_Target->Bind();
-			else m_Targets[0]->Unbind();
+			if (m_Target)
+				m_Target->Bind();
+			else
+				m_Targets[0]->Unbind();
 		}
 	}
 
@@ -147,25 +194,31 @@ private:
 using RandomSequences = BackendTest;
 ON_BOTH_BACKENDS(RandomSequences);
 
-TEST_P(RandomSequences, GiveOnePicture) {
+TEST_P(RandomSequences, GiveOnePicture)
+{
 	const auto run = [&](uint32_t seed, Backend backend, bool merging) {
 		Start(TestApp::MakeSpecification(backend, 96, 96));
 		Renderer::SetMerging(merging);
 		RandomCalls calls(seed);
 		std::vector<Image> images;
-		for (int frame = 0; frame < 4; frame++) {
+		for (int frame = 0; frame < 4; frame++)
+		{
 			Render([&] { calls.DrawFrame(); });
 			if (frame % 2 == 1)
-				for (const Image& image : calls.ReadTargets()) images.push_back(image);
+				for (const Image& image : calls.ReadTargets())
+					images.push_back(image);
 		}
 		EXPECT_EQ(Renderer::GetStats().DrawCalls < Renderer::GetStats().Submits * 2 / 3, merging);
 		return images;
 	};
 	// --gtest_random_seed=N tries other sequences.
 	const auto first = uint32_t(GTEST_FLAG_GET(random_seed)) * 100 + uint32_t(GetParam()) * 50;
-	for (uint32_t seed = first; seed < first + 3; seed++) {
-		const auto merged = run(seed, GetParam(), true), plain = run(seed, GetParam(), false), other = run(seed, GetOther(GetParam()), true);
-		for (size_t i = 0; i < merged.size(); i++) {
+	for (uint32_t seed = first; seed < first + 3; seed++)
+	{
+		const auto merged = run(seed, GetParam(), true), plain = run(seed, GetParam(), false),
+		           other = run(seed, GetOther(GetParam()), true);
+		for (size_t i = 0; i < merged.size(); i++)
+		{
 			EXPECT_EQ(CountDifferences(merged[i], plain[i]), 0u) << "seed " << seed << ", image " << i;
 			EXPECT_EQ(CountDifferences(merged[i], other[i], 2), 0u) << "seed " << seed << ", image " << i;
 		}

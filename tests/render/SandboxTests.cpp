@@ -3,9 +3,13 @@
 using SandboxPanel = SandboxTest;
 ON_BOTH_BACKENDS(SandboxPanel);
 
-TEST_P(SandboxPanel, EachShowcaseControlChangesThePicture) {
+TEST_P(SandboxPanel, EachShowcaseControlChangesThePicture)
+{
 	Open("showcase", true, 0.0, 800, 720);
-	for (const char* control : {"Position/Y/##Value", "Rotation/X/##Value", "Scale/Z/##Value", "##Tiles a side", "##Tile scale", "##Spacing", "Cube/Spinning/Position/X/##Value", "Target/Y/##Value", "##Distance", "##Yaw", "##Pitch"}) {
+	for (const char* control :
+	     {"Position/Y/##Value", "Rotation/X/##Value", "Scale/Z/##Value", "##Tiles a side", "##Tile scale", "##Spacing",
+	      "Cube/Spinning/Position/X/##Value", "Target/Y/##Value", "##Distance", "##Yaw", "##Pitch"})
+	{
 		const glm::vec2 place = App().FindWidget(std::string("Sandbox/") + control);
 		const Image before = CaptureScene();
 		App().Drag(place, place - glm::vec2(20, 0));
@@ -13,7 +17,8 @@ TEST_P(SandboxPanel, EachShowcaseControlChangesThePicture) {
 	}
 }
 
-TEST_P(SandboxPanel, TheBackendSwitchesInPlace) {
+TEST_P(SandboxPanel, TheBackendSwitchesInPlace)
+{
 	Open("showcase", true);
 	App().EnterText("Sandbox/Rotation/Y/##Value", U"30");
 	const Image before = CaptureScene();
@@ -22,18 +27,21 @@ TEST_P(SandboxPanel, TheBackendSwitchesInPlace) {
 	EXPECT_EQ(CountDifferences(CaptureScene(), before, 2), 0u);
 }
 
-TEST_P(SandboxPanel, NoSceneLeavesStateOrResourcesBehind) {
+TEST_P(SandboxPanel, NoSceneLeavesStateOrResourcesBehind)
+{
 	const auto countTextures = [] {
 		const uint32_t newest = Texture2D::Create(1, 1)->GetRendererID();
 		size_t count = 0;
-		for (uint32_t id = 0; id < newest; id++) count += Texture::FromRendererID(id) != nullptr;
+		for (uint32_t id = 0; id < newest; id++)
+			count += Texture::FromRendererID(id) != nullptr;
 		return count;
 	};
 	Open("orbit", true, 0.0, 640, 480);
 	App().Step(2);
 	const Image before = CaptureScene();
 	const size_t textures = countTextures();
-	for (const Sandbox::SceneInfo& scene : Sandbox::GetScenes()) {
+	for (const Sandbox::SceneInfo& scene : Sandbox::GetScenes())
+	{
 		PickScene(scene.Name);
 		EXPECT_EQ(App().GetWindow().GetTitle(), "Sandbox: " + scene.Name);
 		PickScene("orbit");
@@ -43,7 +51,8 @@ TEST_P(SandboxPanel, NoSceneLeavesStateOrResourcesBehind) {
 	}
 }
 
-TEST_P(SandboxPanel, StressShowsWhatMergingSaves) {
+TEST_P(SandboxPanel, StressShowsWhatMergingSaves)
+{
 	Open("stress", true, 0.0, 900, 400);
 	const glm::vec2 slider = App().FindWidget("Sandbox/##Objects");
 	App().Click(slider);

@@ -3,35 +3,50 @@
 using Shaders = BackendTest;
 ON_BOTH_BACKENDS(Shaders);
 
-static std::string MakeShaderFile(const std::string& fragment) { return fmt::format("#type vertex\n{}\n#type fragment\n#version 330 core\nout vec4 color;\n{}\n", PlainVertex, fragment); }
+static std::string MakeShaderFile(const std::string& fragment)
+{
+	return fmt::format("#type vertex\n{}\n#type fragment\n#version 330 core\nout vec4 color;\n{}\n", PlainVertex,
+	                   fragment);
+}
 
-TEST_P(Shaders, AFileAsEditorsSaveItCompilesWithTheRightLineNumbers) {
-	const std::string head = "\xEF\xBB\xBF// Größe 大小\r\n  #  type   vertex \t\r\n/* above\r\n#type fragment */\r\n#version 330 core\r\nin vec3 p;\r\nvoid main() { gl_Position = vec4(p, 1); }\r\n\r\n\t#type fragment // é\r\n#version 330\r\nout vec4 color;\r\n";
-	EXPECT_EQ(Shade(Shader::Create(Folder.Write("good.glsl", head + "void main() { color = vec4(0, 1, 0, 1); }"))), Green);
+TEST_P(Shaders, AFileAsEditorsSaveItCompilesWithTheRightLineNumbers)
+{
+	const std::string head = "\xEF\xBB\xBF// Größe 大小\r\n  #  type   vertex \t\r\n/* above\r\n#type fragment "
+	                         "*/\r\n#version 330 core\r\nin vec3 p;\r\nvoid main() { gl_Position = vec4(p, 1); "
+	                         "}\r\n\r\n\t#type fragment // é\r\n#version 330\r\nout vec4 color;\r\n";
+	EXPECT_EQ(Shade(Shader::Create(Folder.Write("good.glsl", head + "void main() { color = vec4(0, 1, 0, 1); }"))),
+	          Green);
 	Shader::Create(Folder.Write("bad.glsl", head + "void main() { color = nope; }"));
 	EXPECT_THAT(Errors.Take(), ElementsAre(HasSubstr("bad.glsl:12: 'nope' : undeclared identifier")));
 }
 
-TEST_P(Shaders, ABadFileIsNamedOnceAndDrawsMagenta) {
+TEST_P(Shaders, ABadFileIsNamedOnceAndDrawsMagenta)
+{
 	const std::vector<std::pair<std::string, std::string>> cases = {
-		{fmt::format("#type vertex\n{}\n#type fragment", PlainVertex), "bad.glsl:9: the fragment section is empty"},
-		{MakeShaderFile("void main() { float a = 1.0 color = vec4(a); }"), "bad.glsl:12: syntax error"},
-		{"", "there is no '#type vertex' line"},
-		{"#type geometry\n", "bad.glsl:1: '#type geometry' is not a stage"},
-		{MakeShaderFile("/* open"), "bad.glsl:12: this comment is never closed"},
-		{MakeShaderFile("void\xC2\xA0main() {}"), "bad.glsl:12: this line has a character that is not ASCII"},
-		{std::string("\xFF\xFE#\0t\0", 6), "Save the shader as UTF-8"},
-		{MakeShaderFile("void other() {}"), "the fragment stage has no 'void main()'"},
-		{MakeShaderFile("#include \"gone.glsl\"\nvoid main() {}"), "bad.glsl:12: cannot include"},
-		{MakeShaderFile("in vec2 v_Uv; void main() { color = v_Uv.xyxy; }"), "no such output. Did you mean 'v_UV'?"},
-		{MakeShaderFile("in vec4 v_UV; void main() { color = v_UV; }"), "writes 'v_UV' as vec2, but the fragment stage reads 'v_UV' as vec4"},
-		{MakeShaderFile("uniform vec4 u_Transform; void main() { color = u_Transform; }"), "declared as mat4 and again as vec4"},
-		{MakeShaderFile("uniform sampler3D t; void main() { color = texture(t, vec3(0)); }"), "no texture fits the type of 't'"},
-		{MakeShaderFile("uniform vec4 big[9999]; void main() { color = big[1]; }"), "over the limit"},
-		{MakeShaderFile("struct M { sampler2D t; float f; }; uniform M m; vec4 F(M a) { return texture(a.t, vec2(a.f)); } void main() { color = F(m); }"), "Pass each sampler by itself"},
+	    {fmt::format("#type vertex\n{}\n#type fragment", PlainVertex), "bad.glsl:9: the fragment section is empty"},
+	    {MakeShaderFile("void main() { float a = 1.0 color = vec4(a); }"), "bad.glsl:12: syntax error"},
+	    {"", "there is no '#type vertex' line"},
+	    {"#type geometry\n", "bad.glsl:1: '#type geometry' is not a stage"},
+	    {MakeShaderFile("/* open"), "bad.glsl:12: this comment is never closed"},
+	    {MakeShaderFile("void\xC2\xA0main() {}"), "bad.glsl:12: this line has a character that is not ASCII"},
+	    {std::string("\xFF\xFE#\0t\0", 6), "Save the shader as UTF-8"},
+	    {MakeShaderFile("void other() {}"), "the fragment stage has no 'void main()'"},
+	    {MakeShaderFile("#include \"gone.glsl\"\nvoid main() {}"), "bad.glsl:12: cannot include"},
+	    {MakeShaderFile("in vec2 v_Uv; void main() { color = v_Uv.xyxy; }"), "no such output. Did you mean 'v_UV'?"},
+	    {MakeShaderFile("in vec4 v_UV; void main() { color = v_UV; }"),
+	     "writes 'v_UV' as vec2, but the fragment stage reads 'v_UV' as vec4"},
+	    {MakeShaderFile("uniform vec4 u_Transform; void main() { color = u_Transform; }"),
+	     "declared as mat4 and again as vec4"},
+	    {MakeShaderFile("uniform sampler3D t; void main() { color = texture(t, vec3(0)); }"),
+	     "no texture fits the type of 't'"},
+	    {MakeShaderFile("uniform vec4 big[9999]; void main() { color = big[1]; }"), "over the limit"},
+	    {MakeShaderFile("struct M { sampler2D t; float f; }; uniform M m; vec4 F(M a) { return texture(a.t, "
+	                    "vec2(a.f)); } void main() { color = F(m); }"),
+	     "Pass each sampler by itself"},
 	};
 	Start(800, 400); // Large enough that the list of errors leaves the middle free.
-	for (const auto& [text, message] : cases) {
+	for (const auto& [text, message] : cases)
+	{
 		const Ref<Shader> shader = Shader::Create(Folder.Write("bad.glsl", text));
 		shader->SetFloat4("u_Color", ToColor(Red));
 		EXPECT_FALSE(shader->IsLoaded());
@@ -42,34 +57,49 @@ TEST_P(Shaders, ABadFileIsNamedOnceAndDrawsMagenta) {
 	EXPECT_THAT(Errors.Take(), ElementsAre(HasSubstr("absent.glsl: no such file")));
 }
 
-TEST_P(Shaders, IncludesNestAndReportTheirOwnLines) {
+TEST_P(Shaders, IncludesNestAndReportTheirOwnLines)
+{
 	Folder.Write("lib/a.glsl", "#pragma once\n#include \"b.glsl\"\nvec4 A() { return B(); }");
-	Folder.Write("lib/b.glsl", "#ifndef B_H\n#define B_H\n#include \"a.glsl\"\nvec4 B() { return vec4(0, 0, 1, 1); }\n#endif");
-	const auto path = Folder.Write("main.glsl", MakeShaderFile("#include \"lib/a.glsl\"\n#include <lib\\a.glsl>\n#if 0\n#include \"gone\"\n#endif\nvoid main() { color = A(); }"));
+	Folder.Write("lib/b.glsl",
+	             "#ifndef B_H\n#define B_H\n#include \"a.glsl\"\nvec4 B() { return vec4(0, 0, 1, 1); }\n#endif");
+	const auto path =
+	    Folder.Write("main.glsl", MakeShaderFile("#include \"lib/a.glsl\"\n#include <lib\\a.glsl>\n#if 0\n#include "
+	                                             "\"gone\"\n#endif\nvoid main() { color = A(); }"));
 	EXPECT_EQ(Shade(Shader::Create(path)), Blue);
 	Folder.Write("lib/b.glsl", "\n\nvec4 B() { return oops; }");
 	Shader::Create(path);
 	EXPECT_THAT(Errors.Take(), ElementsAre(HasSubstr("lib/b.glsl:3: 'oops'")));
 }
 
-TEST_P(Shaders, AnIncludeBombIsRefused) {
-	for (int level = 0; level < 30; level++) Folder.Write(std::to_string(level), fmt::format("#include \"{0}\"\n#include \"{0}\"\n", level + 1));
+TEST_P(Shaders, AnIncludeBombIsRefused)
+{
+	for (int level = 0; level < 30; level++)
+		Folder.Write(std::to_string(level), fmt::format("#include \"{0}\"\n#include \"{0}\"\n", level + 1));
 	Folder.Write("30", "\n");
 	Shader::Create(Folder.Write("bomb.glsl", MakeShaderFile("#include \"0\"")));
 	EXPECT_THAT(Errors.Take(), ElementsAre(HasSubstr("the includes add up to more than")));
 }
 
-TEST_P(Shaders, AnEditToACachedShaderIsUsed) {
+TEST_P(Shaders, AnEditToACachedShaderIsUsed)
+{
 	for (const Pixel color : {Red, Green, Red})
-		EXPECT_EQ(Shade(Shader::Create(Folder.Write("cached.glsl", MakeShaderFile(fmt::format("void main() {{ color = vec4{}; }}", ToColor(color)))))), color);
+		EXPECT_EQ(
+		    Shade(Shader::Create(Folder.Write(
+		        "cached.glsl", MakeShaderFile(fmt::format("void main() {{ color = vec4{}; }}", ToColor(color)))))),
+		    color);
 }
 
-TEST_P(Shaders, SavingReloadsAndABrokenEditKeepsTheLastGoodVersion) {
+TEST_P(Shaders, SavingReloadsAndABrokenEditKeepsTheLastGoodVersion)
+{
 	Start(800, 200);
 	const auto save = [&](const char* body) { Folder.Write("part.glsl", body); }; // It saves by renaming.
-	const auto showsError = [&] { App().Step(3); return CountPixels(TestApp::Capture(), Black) < size_t(800) * 200; };
+	const auto showsError = [&] {
+		App().Step(3);
+		return CountPixels(TestApp::Capture(), Black) < size_t(800) * 200;
+	};
 	save("broken");
-	const Ref<Shader> shader = Shader::Create(Folder.Write("live.glsl", MakeShaderFile("uniform vec4 u_Color;\n#include \"part.glsl\"")));
+	const Ref<Shader> shader =
+	    Shader::Create(Folder.Write("live.glsl", MakeShaderFile("uniform vec4 u_Color;\n#include \"part.glsl\"")));
 	shader->SetFloat4("u_Color", ToColor(Red));
 	EXPECT_THAT(Errors.Take(), testing::SizeIs(1));
 
@@ -87,9 +117,12 @@ TEST_P(Shaders, SavingReloadsAndABrokenEditKeepsTheLastGoodVersion) {
 	EXPECT_EQ(Render([&] { Renderer::Submit(shader, Quad, Everywhere); }).At(10, 10), Green);
 }
 
-TEST_P(Shaders, AWrongNameOrTypeIsReportedOnce) {
-	const Ref<Shader> shader = MakeShader("uniform vec4 u_Color; uniform float u_Unused, u_List[2]; void main() { color = u_Color; }");
-	for (int i = 0; i < 3; i++) {
+TEST_P(Shaders, AWrongNameOrTypeIsReportedOnce)
+{
+	const Ref<Shader> shader =
+	    MakeShader("uniform vec4 u_Color; uniform float u_Unused, u_List[2]; void main() { color = u_Color; }");
+	for (int i = 0; i < 3; i++)
+	{
 		shader->SetFloat4("u_Color", ToColor(Blue));
 		shader->SetFloat4("u_colour", ToColor(Red));
 		shader->SetFloat3("u_Color", ToColor(Red));
@@ -97,13 +130,19 @@ TEST_P(Shaders, AWrongNameOrTypeIsReportedOnce) {
 		shader->SetFloat("u_Unused", 1.0f);
 	}
 	EXPECT_EQ(Shade(shader), Blue);
-	EXPECT_THAT(Errors.Take(), ElementsAre(HasSubstr("no uniform 'u_colour'. Did you mean 'u_Color'?"), HasSubstr("'u_Color' is vec4, so SetFloat3 does not fit it. Use SetFloat4."), HasSubstr("has 2 elements")));
+	EXPECT_THAT(Errors.Take(), ElementsAre(HasSubstr("no uniform 'u_colour'. Did you mean 'u_Color'?"),
+	                                       HasSubstr("'u_Color' is vec4, so SetFloat3 does not fit it. Use SetFloat4."),
+	                                       HasSubstr("has 2 elements")));
 }
 
-TEST_P(Shaders, LongNamesThatDifferOnlyInTheMiddleStayApart) {
-	const Ref<Shader> shader = MakeShader("uniform float u_SameStart_A_AndSameEnd, u_SameStart_B_AndSameEnd; void main() { color = vec4(u_SameStart_A_AndSameEnd, u_SameStart_B_AndSameEnd, 0, 1); }");
+TEST_P(Shaders, LongNamesThatDifferOnlyInTheMiddleStayApart)
+{
+	const Ref<Shader> shader =
+	    MakeShader("uniform float u_SameStart_A_AndSameEnd, u_SameStart_B_AndSameEnd; void main() { color = "
+	               "vec4(u_SameStart_A_AndSameEnd, u_SameStart_B_AndSameEnd, 0, 1); }");
 	const Image image = Render([&] {
-		for (int i = 0; i < 4; i++) {
+		for (int i = 0; i < 4; i++)
+		{
 			shader->SetFloat("u_SameStart_A_AndSameEnd", float(i % 2));
 			shader->SetFloat("u_SameStart_B_AndSameEnd", float(1 - i % 2));
 			Renderer::Submit(shader, Quad, i % 2 == 1 ? LeftHalf : RightHalf);
@@ -113,14 +152,15 @@ TEST_P(Shaders, LongNamesThatDifferOnlyInTheMiddleStayApart) {
 	EXPECT_EQ(image.At(50, 10), Green);
 }
 
-TEST_P(Shaders, VulkanStyleGlslRuns) {
+TEST_P(Shaders, VulkanStyleGlslRuns)
+{
 	App();
 	const Ref<Shader> shader = Shader::Create("vulkan", R"(#version 450
 		out gl_PerVertex { vec4 gl_Position; };
 		layout(push_constant) uniform Push { layout(offset = 16) float weights[3]; mat2 turn; } push;
 		layout(location = 3) out float a;
 		void main() { a = (push.turn * vec2(push.weights[2], 0)).y; gl_Position = vec4(gl_VertexIndex == 1 ? 3 : -1, gl_VertexIndex == 2 ? 3 : -1, 0, 1); })",
-		R"(#version 460
+	                                          R"(#version 460
 		layout(set = 0, binding = 2) uniform Tint { vec3 rgb; } tint;
 		layout(set = 1, binding = 2) uniform sampler2D image;
 		layout(location = 3) in float b;
@@ -133,30 +173,40 @@ TEST_P(Shaders, VulkanStyleGlslRuns) {
 	texture->Bind(2);
 	shader->SetFloatArray("weights", std::array{9.0f, 9.0f, 0.2f}.data(), 3);
 	shader->SetMat2("push.turn", glm::mat2(0, 1, -1, 0));
-	EXPECT_EQ(Render([&] { RenderCommand::Draw(shader, VertexArray::Create(), {.Count = 3}); }).At(5, 5), Pixel(255, 0, 51, 255));
-	EXPECT_EQ(CountPixels(Render([&] { RenderCommand::Draw(shader, VertexArray::Create(Topology::Points), {.Count = 1}); }), Black) / 4000, 1u);
+	EXPECT_EQ(Render([&] { RenderCommand::Draw(shader, VertexArray::Create(), {.Count = 3}); }).At(5, 5),
+	          Pixel(255, 0, 51, 255));
+	EXPECT_EQ(
+	    CountPixels(Render([&] { RenderCommand::Draw(shader, VertexArray::Create(Topology::Points), {.Count = 1}); }),
+	                Black) /
+	        4000,
+	    1u);
 }
 
-TEST_P(Shaders, SamplerArraysTakeAnyIndex) {
+TEST_P(Shaders, SamplerArraysTakeAnyIndex)
+{
 	App();
 	const Ref<Shader> shader = MakeShader(R"(uniform sampler2D u_Textures[32];
 		vec4 Read(sampler2D a, sampler2D b) { return texture(a, v_UV) * texture(b, v_UV).a; }
 		void main() { int i = int(gl_FragCoord.x) / 2; color = v_UV.y > 0.5 && textureSize(u_Textures[i], 0).x == 1 ? texture(u_Textures[i], v_UV) : Read(u_Textures[i], u_Textures[i / 8 * 8]); })");
 	std::vector<Ref<Texture2D>> textures;
-	for (int i = 0; i < 32; i++) {
+	for (int i = 0; i < 32; i++)
+	{
 		textures.push_back(MakeSolidTexture({i * 8, 0, 0, 255}));
 		textures.back()->Bind(31 - i);
 		shader->SetInt(fmt::format("u_Textures[{}]", i), 31 - i);
 	}
 	const Image image = Render([&] { Renderer::Submit(shader, Quad, Everywhere); });
-	for (uint32_t i = 0; i < 64; i++) EXPECT_EQ(image.At(i, i), Pixel(i / 2 * 8, 0, 0, 255));
+	for (uint32_t i = 0; i < 64; i++)
+		EXPECT_EQ(image.At(i, i), Pixel(i / 2 * 8, 0, 0, 255));
 }
 
-TEST_P(Shaders, AUniformBlockNeedsABufferThatIsLargeEnough) {
+TEST_P(Shaders, AUniformBlockNeedsABufferThatIsLargeEnough)
+{
 	const Ref<Shader> shader = MakeShader("layout(std140) uniform Lights { vec4 a, b; }; void main() { color = b; }");
 	shader->SetUniformBlockBinding("Lights", 5);
 	Render([&] {
-		EXPECT_ERROR(Renderer::Submit(shader, Quad), "block 'Lights' takes 32 bytes at binding 5, where there is no buffer");
+		EXPECT_ERROR(Renderer::Submit(shader, Quad),
+		             "block 'Lights' takes 32 bytes at binding 5, where there is no buffer");
 		const Ref<UniformBuffer> small = UniformBuffer::Create(16, 5);
 		EXPECT_ERROR(Renderer::Submit(shader, Quad), "are only 16");
 	});
@@ -165,7 +215,8 @@ TEST_P(Shaders, AUniformBlockNeedsABufferThatIsLargeEnough) {
 	EXPECT_EQ(Shade(shader), Green);
 }
 
-TEST_P(Shaders, ALibraryFindsThemByName) {
+TEST_P(Shaders, ALibraryFindsThemByName)
+{
 	ShaderLibrary library;
 	const Ref<Shader> shader = library.Load("assets/shaders/FlatColor.glsl");
 	EXPECT_EQ(library.Get("FlatColor"), shader);

@@ -5,14 +5,23 @@
 using Switching = BackendTest;
 ON_BOTH_BACKENDS(Switching);
 
-static size_t GetHeapBytes() { return mallinfo2().uordblks + mallinfo2().hblkhd; }
+static size_t GetHeapBytes()
+{
+	return mallinfo2().uordblks + mallinfo2().hblkhd;
+}
 
-static ptrdiff_t CountOpenFiles() { return std::distance(std::filesystem::directory_iterator("/proc/self/fd"), {}); }
+static ptrdiff_t CountOpenFiles()
+{
+	return std::distance(std::filesystem::directory_iterator("/proc/self/fd"), {});
+}
 
-TEST_P(Switching, AHundredTimesChangesNothingAndLeaksNothing) {
+TEST_P(Switching, AHundredTimesChangesNothingAndLeaksNothing)
+{
 	Start(160, 120);
-	const Ref<Shader> shader = MakeShader("uniform sampler2D a, b; uniform samplerCube c; uniform vec4 tint; layout(binding = 3) uniform B { vec4 more; };"
-		"void main() { color = texture(a, v_UV) * tint + texture(b, v_UV) * more + texture(c, vec3(1, 0, 0)); }");
+	const Ref<Shader> shader = MakeShader(
+	    "uniform sampler2D a, b; uniform samplerCube c; uniform vec4 tint; layout(binding = 3) uniform B { vec4 more; "
+	    "};"
+	    "void main() { color = texture(a, v_UV) * tint + texture(b, v_UV) * more + texture(c, vec3(1, 0, 0)); }");
 	const Ref<Texture2D> crate = Texture2D::Create("assets/textures/Crate.png");
 	const Ref<TextureCube> cube = TextureCube::Create(TextureSpecification());
 	const Ref<UniformBuffer> block = UniformBuffer::Create(16, 3);
@@ -41,11 +50,13 @@ TEST_P(Switching, AHundredTimesChangesNothingAndLeaksNothing) {
 
 	size_t settledHeap = 0;
 	ptrdiff_t settledFiles = 0;
-	for (int i = 1; i <= 100; i++) {
+	for (int i = 1; i <= 100; i++)
+	{
 		App().SetBackend(GetOther(Renderer::GetAPI()));
 		App().Step();
 		ASSERT_EQ(CountDifferences(TestApp::Capture(), before, i % 2 * 2), 0u) << "after switch " << i;
-		if (i == 20) {
+		if (i == 20)
+		{
 			settledHeap = GetHeapBytes();
 			settledFiles = CountOpenFiles();
 		}

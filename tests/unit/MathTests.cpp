@@ -1,21 +1,28 @@
 #include "support/Support.h"
 
-static void ExpectSameMatrix(const glm::mat4& a, const glm::mat4& b) {
-	for (int column = 0; column < 4; column++) EXPECT_THAT(a[column], IsNear(b[column], 1e-4));
+static void ExpectSameMatrix(const glm::mat4& a, const glm::mat4& b)
+{
+	for (int column = 0; column < 4; column++)
+		EXPECT_THAT(a[column], IsNear(b[column], 1e-4));
 }
 
-TEST(Transform, IsTranslateRotateZYXScale) {
+TEST(Transform, IsTranslateRotateZYXScale)
+{
 	Random random(2);
-	for (int i = 0; i < 50; i++) {
+	for (int i = 0; i < 50; i++)
+	{
 		const Transform t{random.Vector(-5, 5), random.Vector(-4, 4), random.Vector(-2, 2)};
 		glm::mat4 expected = glm::translate(glm::mat4(1.0f), t.Translation);
-		for (const int axis : {2, 1, 0}) expected = glm::rotate(expected, t.Rotation[axis], glm::mat3(1.0f)[axis]);
+		for (const int axis : {2, 1, 0})
+			expected = glm::rotate(expected, t.Rotation[axis], glm::mat3(1.0f)[axis]);
 		ExpectSameMatrix(t.GetTransform(), glm::scale(expected, t.Scale));
-		ExpectSameMatrix(t.GetTransform(), Translate(t.Translation) * RotateZ(t.Rotation.z) * RotateY(t.Rotation.y) * RotateX(t.Rotation.x) * Scale(t.Scale));
+		ExpectSameMatrix(t.GetTransform(), Translate(t.Translation) * RotateZ(t.Rotation.z) * RotateY(t.Rotation.y) *
+		                                       RotateX(t.Rotation.x) * Scale(t.Scale));
 	}
 }
 
-TEST(MatrixStack, AScopeUndoesItsChanges) {
+TEST(MatrixStack, AScopeUndoesItsChanges)
+{
 	MatrixStack stack;
 	stack.Translate({1, 0, 0});
 	{
@@ -27,10 +34,12 @@ TEST(MatrixStack, AScopeUndoesItsChanges) {
 	EXPECT_ERROR(stack.Pop(), "nothing was pushed");
 }
 
-TEST(Camera, MatchesGlm) {
+TEST(Camera, MatchesGlm)
+{
 	PerspectiveCamera camera(50.0f, 1.5f, 0.2f, 90.0f);
 	camera.LookAt({1, 2, 3}, {-1, 0, 1});
-	ExpectSameMatrix(camera.GetViewProjectionMatrix(), glm::perspective(glm::radians(50.0f), 1.5f, 0.2f, 90.0f) * glm::lookAt(glm::vec3(1, 2, 3), {-1, 0, 1}, {0, 1, 0}));
+	ExpectSameMatrix(camera.GetViewProjectionMatrix(), glm::perspective(glm::radians(50.0f), 1.5f, 0.2f, 90.0f) *
+	                                                       glm::lookAt(glm::vec3(1, 2, 3), {-1, 0, 1}, {0, 1, 0}));
 	EXPECT_NEAR(camera.GetFieldOfView(), 50.0f, 1e-3f);
 
 	camera.SetFrustum(0.0f, 2.0f, -0.5f, 1.5f, 1.0f, 10.0f);
@@ -38,7 +47,8 @@ TEST(Camera, MatchesGlm) {
 	ExpectSameMatrix(camera.GetProjectionMatrix(), glm::frustum(-1.0f, 3.0f, -0.5f, 1.5f, 1.0f, 10.0f));
 }
 
-TEST(Camera, LookingStraightDownOrAtItselfIsFinite) {
+TEST(Camera, LookingStraightDownOrAtItselfIsFinite)
+{
 	PerspectiveCamera camera;
 	camera.LookAt({0, 5, 0}, {0, 0, 0});
 	ExpectSameMatrix(camera.GetViewMatrix(), glm::lookAt(glm::vec3(0, 5, 0), {0, 0, 0}, {0, 0, -1}));
@@ -46,33 +56,45 @@ TEST(Camera, LookingStraightDownOrAtItselfIsFinite) {
 	ExpectSameMatrix(camera.GetViewMatrix(), Translate({-1, -1, -1}));
 }
 
-TEST(Camera, ScreenPointsAndRaysAgree) {
+TEST(Camera, ScreenPointsAndRaysAgree)
+{
 	PerspectiveCamera perspective;
 	perspective.LookAt({3, 2, 5}, {0, 0, 0});
 	OrthographicCamera flat(-4, 4, -3, 3);
 	flat.SetRotation(30.0f);
-	for (const Camera& camera : {Camera(perspective), Camera(flat)}) {
+	for (const Camera& camera : {Camera(perspective), Camera(flat)})
+	{
 		const glm::vec3 point(0.7f, -0.4f, 0.0f);
 		const Ray ray = camera.ScreenPointToRay(camera.WorldToScreenPoint(point, {800, 600}).value(), {800, 600});
 		EXPECT_THAT(ray.HitPlane({0, 0, 0}, {0, 0, 1}).value(), IsNear(point, 1e-4));
 	}
-	EXPECT_THAT(OrthographicCamera(0, 8, 0, 6).WorldToScreenPoint({2, 5, 0}, {800, 600}).value(), IsNear(glm::vec2(200, 100), 1e-3));
+	EXPECT_THAT(OrthographicCamera(0, 8, 0, 6).WorldToScreenPoint({2, 5, 0}, {800, 600}).value(),
+	            IsNear(glm::vec2(200, 100), 1e-3));
 	EXPECT_EQ(perspective.WorldToScreenPoint({6, 4, 10}, {800, 600}), std::nullopt);
 }
 
-TEST(Camera, RefusesWhatWouldBeNaN) {
+TEST(Camera, RefusesWhatWouldBeNaN)
+{
 	EXPECT_ERROR(PerspectiveCamera(60.0f, 0.0f), "aspect ratio");
 	EXPECT_ERROR(PerspectiveCamera(60.0f, 1.0f, 0.0f), "0 < near < far");
 	EXPECT_ERROR(PerspectiveCamera(180.0f), "between 0 and 180");
 	EXPECT_ERROR(OrthographicCamera(1, 1, 0, 1), "not 0");
 }
 
-TEST(Mesh, PrimitivesFaceOutwardsAndHaveTheirArea) {
+TEST(Mesh, PrimitivesFaceOutwardsAndHaveTheirArea)
+{
 	const float pi = glm::pi<float>();
-	for (const auto& [mesh, expectedArea] : {std::pair{Mesh::Quad(), 1.0f}, {Mesh::Plane(3), 1.0f}, {Mesh::Cube(), 6.0f}, {Mesh::Sphere(), pi}, {Mesh::Cylinder(), 1.5f * pi}}) {
+	for (const auto& [mesh, expectedArea] : {std::pair{Mesh::Quad(), 1.0f},
+	                                         {Mesh::Plane(3), 1.0f},
+	                                         {Mesh::Cube(), 6.0f},
+	                                         {Mesh::Sphere(), pi},
+	                                         {Mesh::Cylinder(), 1.5f * pi}})
+	{
 		float area = 0.0f;
-		for (size_t i = 0; i < mesh.Indices.size(); i += 3) {
-			const MeshVertex &a = mesh.Vertices.at(mesh.Indices[i]), &b = mesh.Vertices.at(mesh.Indices[i + 1]), &c = mesh.Vertices.at(mesh.Indices[i + 2]);
+		for (size_t i = 0; i < mesh.Indices.size(); i += 3)
+		{
+			const MeshVertex &a = mesh.Vertices.at(mesh.Indices[i]), &b = mesh.Vertices.at(mesh.Indices[i + 1]),
+			                 &c = mesh.Vertices.at(mesh.Indices[i + 2]);
 			const glm::vec3 front = glm::cross(b.Position - a.Position, c.Position - a.Position);
 			const glm::vec2 u = b.TexCoord - a.TexCoord, v = c.TexCoord - a.TexCoord;
 			area += glm::length(front) / 2.0f;

@@ -1,13 +1,16 @@
 // A real X window under a window manager, with input from xdotool and pictures from the X server.
+#include "support/RayCast.h"
 #include "support/SandboxTest.h"
 
 #include <volk.h>
 
 #include <thread>
 
-class RealWindow : public SandboxTest {
+class RealWindow : public SandboxTest
+{
 public:
-	void SetUp() override {
+	void SetUp() override
+	{
 		ASSERT_TRUE(std::getenv("DISPLAY")) << "Run the window tests through scripts/test.sh";
 		m_Manager.emplace(std::vector<std::string>{"openbox", "--replace"});
 		ASSERT_TRUE(WaitFor([] { return RunProcess({"wmctrl", "-m"}).Status == 0; }));
@@ -16,13 +19,16 @@ public:
 
 	void TearDown() override { Stop(); }
 
-	static bool WaitFor(const std::function<bool()>& condition) {
+	static bool WaitFor(const std::function<bool()>& condition)
+	{
 		for (const Timer timer; timer.Elapsed() < 30.0f; std::this_thread::sleep_for(std::chrono::milliseconds(30)))
-			if (condition()) return true;
+			if (condition())
+				return true;
 		return false;
 	}
 
-	static std::string Xdotool(std::vector<std::string> arguments) {
+	static std::string Xdotool(std::vector<std::string> arguments)
+	{
 		arguments.insert(arguments.begin(), "xdotool");
 		const std::string output = RunProcess(arguments).Output;
 		return output.substr(0, output.find_last_not_of('\n') + 1);
@@ -30,9 +36,13 @@ public:
 
 	static std::string FindWindow() { return Xdotool({"search", "--onlyvisible", "--name", "^Sandbox: "}); }
 
-	static void MoveTo(glm::ivec2 place) { Xdotool({"mousemove", "--window", FindWindow(), std::to_string(place.x), std::to_string(place.y)}); }
+	static void MoveTo(glm::ivec2 place)
+	{
+		Xdotool({"mousemove", "--window", FindWindow(), std::to_string(place.x), std::to_string(place.y)});
+	}
 
-	static void DragMouse(glm::ivec2 from, glm::ivec2 to) {
+	static void DragMouse(glm::ivec2 from, glm::ivec2 to)
+	{
 		MoveTo(from);
 		Xdotool({"mousedown", "1"});
 		MoveTo((from + to) / 2);
@@ -41,14 +51,19 @@ public:
 	}
 
 	/// What the X server shows. Empty while there is no window.
-	static Image Grab() {
+	static Image Grab()
+	{
 		const auto [status, dump, peak] = RunProcess({"xwd", "-silent", "-nobdrs", "-id", FindWindow()});
-		if (status != 0) return {};
+		if (status != 0)
+			return {};
 		const auto* bytes = reinterpret_cast<const uint8_t*>(dump.data());
-		const auto field = [&](size_t index) { return uint32_t(bytes[index * 4 + 1] << 16 | bytes[index * 4 + 2] << 8 | bytes[index * 4 + 3]); };
+		const auto field = [&](size_t index) {
+			return uint32_t(bytes[index * 4 + 1] << 16 | bytes[index * 4 + 2] << 8 | bytes[index * 4 + 3]);
+		};
 		Image image{field(4), field(5), {}};
 		const size_t pixelBytes = field(11) / 8, rowBytes = field(12), start = dump.size() - rowBytes * image.Height;
-		for (size_t i = 0; i < size_t(image.Width) * image.Height; i++) {
+		for (size_t i = 0; i < size_t(image.Width) * image.Height; i++)
+		{
 			const uint8_t* bgr = bytes + start + i / image.Width * rowBytes + i % image.Width * pixelBytes;
 			image.Pixels.emplace_back(bgr[2], bgr[1], bgr[0], 255);
 		}
@@ -56,7 +71,8 @@ public:
 	}
 
 	/// Runs a scene in this process, in a real window.
-	void OpenWindow(const char* scene, double step = 0.0) {
+	void OpenWindow(const char* scene, double step = 0.0)
+	{
 		ApplicationSpecification specification = TestApp::MakeSpecification(GetParam(), 480, 320);
 		specification.Headless = specification.UI = false;
 		specification.FrameStep = step;
@@ -64,8 +80,15 @@ public:
 		ASSERT_TRUE(ShowsWhatWasDrawn());
 	}
 
-	bool ShowsWhatWasDrawn() { return StepUntil([] { return CountDifferences(Grab(), TestApp::Capture()) == 0; }); }
-	bool ReachesSize(glm::vec2 size) { return StepUntil([&] { return App().GetWindow().GetSize() == size; }) && ShowsWhatWasDrawn(); }
+	bool ShowsWhatWasDrawn()
+	{
+		return StepUntil([] { return CountDifferences(Grab(), TestApp::Capture()) == 0; });
+	}
+
+	bool ReachesSize(glm::vec2 size)
+	{
+		return StepUntil([&] { return App().GetWindow().GetSize() == size; }) && ShowsWhatWasDrawn();
+	}
 
 private:
 	std::optional<Process> m_Manager;
@@ -73,11 +96,13 @@ private:
 
 ON_BOTH_BACKENDS(RealWindow);
 
-TEST_P(RealWindow, TheSandboxIsDraggedResizedAndClosed) {
+TEST_P(RealWindow, TheSandboxIsDraggedResizedAndClosed)
+{
 	Open("showcase", true);
 	const glm::ivec2 control = App().FindWidget("Sandbox/Position/Y/##Value");
 	const Image untouched = CaptureScene();
-	Process sandbox({GetProgram("Sandbox"), "--validate", "--fixed-dt", "0", "--frames", "1000000", "--backend", std::string(GetFlagName(GetParam()))});
+	Process sandbox({GetProgram("Sandbox"), "--validate", "--fixed-dt", "0", "--frames", "1000000", "--backend",
+	                 std::string(GetFlagName(GetParam()))});
 	const auto countChanged = [&] {
 		const Image image = Grab();
 		return image.Width == 1280 ? CountDifferences(Crop(image, 360, 0, 920, 720), untouched) : SIZE_MAX;
@@ -98,9 +123,11 @@ TEST_P(RealWindow, TheSandboxIsDraggedResizedAndClosed) {
 	EXPECT_EQ(result.Status, 0) << result.Output;
 }
 
-TEST_P(RealWindow, SurvivesAResizeOnEachOf200Frames) {
+TEST_P(RealWindow, SurvivesAResizeOnEachOf200Frames)
+{
 	OpenWindow("grid");
-	for (uint32_t frame = 0; frame < 200; frame++) {
+	for (uint32_t frame = 0; frame < 200; frame++)
+	{
 		App().GetWindow().SetSize(200 + frame * 37 % 300, 150 + frame * 53 % 200);
 		App().Step();
 	}
@@ -109,7 +136,8 @@ TEST_P(RealWindow, SurvivesAResizeOnEachOf200Frames) {
 	EXPECT_THAT(Grab().At(0, 221), IsNear(Pixel(26, 26, 26, 255), 1)) << "no sRGB encoding";
 }
 
-TEST_P(RealWindow, GoesFullscreenAndIdlesWhileMinimised) {
+TEST_P(RealWindow, GoesFullscreenAndIdlesWhileMinimised)
+{
 	OpenWindow("grid");
 	Xdotool({"key", "F11"});
 	EXPECT_TRUE(ReachesSize({1600, 1000}));
@@ -121,14 +149,16 @@ TEST_P(RealWindow, GoesFullscreenAndIdlesWhileMinimised) {
 	EXPECT_TRUE(StepUntil([&] { return App().GetWindow().IsMinimized(); }));
 	const uint64_t frames = App().GetFrameCount();
 	int turns = 0;
-	for (const Timer timer; timer.Elapsed() < 0.5f; turns++) App().Step();
+	for (const Timer timer; timer.Elapsed() < 0.5f; turns++)
+		App().Step();
 	EXPECT_LT(turns, 40);
 	EXPECT_EQ(App().GetFrameCount(), frames);
 	Xdotool({"windowactivate", window});
 	EXPECT_TRUE(ShowsWhatWasDrawn());
 }
 
-TEST_P(RealWindow, KeepsItsPlaceAcrossSwitches) {
+TEST_P(RealWindow, KeepsItsPlaceAcrossSwitches)
+{
 	OpenWindow("orbit");
 	Xdotool({"windowmove", "--sync", FindWindow(), "211", "133", "windowsize", FindWindow(), "500", "300"});
 	ASSERT_TRUE(ReachesSize({500, 300}));
@@ -138,7 +168,8 @@ TEST_P(RealWindow, KeepsItsPlaceAcrossSwitches) {
 	};
 	const std::string place = getPlace();
 	const Image before = Grab();
-	for (int i = 0; i < 4; i++) {
+	for (int i = 0; i < 4; i++)
+	{
 		App().SetBackend(GetOther(Renderer::GetAPI()));
 		App().Step();
 		EXPECT_TRUE(ShowsWhatWasDrawn());
@@ -147,37 +178,34 @@ TEST_P(RealWindow, KeepsItsPlaceAcrossSwitches) {
 	}
 }
 
-TEST_P(RealWindow, FovTakesAClickAndADrag) {
-	Open("fov-distorted", false, 0.0, 480, 320);
-	const Image distorted = TestApp::Capture();
-	App().Drag({100, 100}, {160, 100});
-	const Image turned = TestApp::Capture();
-
+TEST_P(RealWindow, FovTakesAClickAndADrag)
+{
 	OpenWindow("fov");
 	DragMouse({100, 100}, {100, 100});
-	EXPECT_TRUE(StepUntil([&] { return CountDifferences(Grab(), distorted) == 0; }));
+	EXPECT_TRUE(StepUntil([] { return bool(ShowsFov(true, 0.0f)); }));
 	DragMouse({100, 100}, {160, 100});
-	EXPECT_TRUE(StepUntil([&] { return CountDifferences(Grab(), turned, 2) < 20; }));
+	EXPECT_TRUE(StepUntil([] { return bool(ShowsFov(true, 54.0f)); }));
+	EXPECT_TRUE(ShowsWhatWasDrawn());
 }
 
-TEST_P(RealWindow, FlyTakesKeysTheWheelAndALockedCursor) {
-	OpenWindow("fly", 1e-3);
-	// The cubes keep turning, but far more slowly than the camera moves.
-	Image start = Outline(Grab());
-	const auto countChanged = [&] { return CountDifferences(Outline(TestApp::Capture()), start); };
-	const auto expectChangeAndReset = [&](const char* what) {
-		EXPECT_TRUE(StepUntil([&] { return countChanged() > 8000; })) << what;
-		Xdotool({"keyup", "s", "keyup", "d", "key", "r"});
-		EXPECT_TRUE(StepUntil([&] { return countChanged() < 3000; })) << what;
-		start = Outline(TestApp::Capture());
+TEST_P(RealWindow, FlyTakesKeysTheWheelAndALockedCursor)
+{
+	OpenWindow("fly", 0.01);
+	const glm::vec3 start(0, 0, 2.08f);
+	const auto reaches = [&](glm::vec3 direction, float fov) {
+		return StepUntil([&] { return bool(ShowsFly(start, direction, fov)); });
 	};
-	Xdotool({"keydown", "s", "keydown", "d"});
+	Xdotool({"keydown", "s", "keydown", "d", "sleep", "0.1"});
 	EXPECT_TRUE(StepUntil([] { return Input::IsKeyPressed(Key::S) && Input::IsKeyPressed(Key::D); }));
-	expectChangeAndReset("keys");
-	DragMouse({100, 100}, {200, 140});
-	expectChangeAndReset("drag");
-	Xdotool({"click", "--repeat", "8", "--delay", "1", "4"});
-	expectChangeAndReset("wheel");
+	App().Step(39);
+	EXPECT_TRUE(ShowsFly(start + glm::vec3(0.6f, 0, 0.6f)));
+	Xdotool({"keyup", "s", "keyup", "d", "key", "r"});
+	EXPECT_TRUE(reaches({0, 0, -1}, 60.0f));
+
+	DragMouse({100, 100}, {200, 100});
+	Xdotool({"click", "--repeat", "5", "--delay", "1", "4"});
+	EXPECT_TRUE(reaches(-RotateY(glm::radians(-20.0f))[2], 45.0f));
+	EXPECT_TRUE(ShowsWhatWasDrawn());
 
 	Input::SetCursorLocked(true);
 	const float before = Input::GetMouseX();
@@ -188,7 +216,8 @@ TEST_P(RealWindow, FlyTakesKeysTheWheelAndALockedCursor) {
 }
 
 // Drivers' rarer answers are given by wrapping the loader's function pointers.
-TEST_P(RealWindow, VulkanFollowsASurfaceWithNoExtentAndRebuildsWhenTold) {
+TEST_P(RealWindow, VulkanFollowsASurfaceWithNoExtentAndRebuildsWhenTold)
+{
 	OpenWindow("grid");
 	App().SetBackend(Backend::Vulkan);
 	App().Step();
@@ -198,20 +227,26 @@ TEST_P(RealWindow, VulkanFollowsASurfaceWithNoExtentAndRebuildsWhenTold) {
 	static auto acquire = vkAcquireNextImageKHR;
 	static auto present = vkQueuePresentKHR;
 	static auto create = vkCreateSwapchainKHR;
-	getCapabilities = std::exchange(vkGetPhysicalDeviceSurfaceCapabilitiesKHR, [](VkPhysicalDevice device, VkSurfaceKHR surface, VkSurfaceCapabilitiesKHR* capabilities) {
-		const VkResult result = getCapabilities(device, surface, capabilities);
-		capabilities->currentExtent = {UINT32_MAX, UINT32_MAX};
-		capabilities->minImageExtent = {1, 1};
-		capabilities->maxImageExtent = {4096, 4096};
-		return result;
+	getCapabilities =
+	    std::exchange(vkGetPhysicalDeviceSurfaceCapabilitiesKHR,
+	                  [](VkPhysicalDevice device, VkSurfaceKHR surface, VkSurfaceCapabilitiesKHR* capabilities) {
+		                  const VkResult result = getCapabilities(device, surface, capabilities);
+		                  capabilities->currentExtent = {UINT32_MAX, UINT32_MAX};
+		                  capabilities->minImageExtent = {1, 1};
+		                  capabilities->maxImageExtent = {4096, 4096};
+		                  return result;
+	                  });
+	acquire = std::exchange(vkAcquireNextImageKHR,
+	                        [](auto... arguments) { return std::min(acquire(arguments...), VK_SUCCESS); });
+	present = std::exchange(vkQueuePresentKHR, [](auto... arguments) {
+		return present(arguments...), std::exchange(presentAnswer, VK_SUCCESS);
 	});
-	acquire = std::exchange(vkAcquireNextImageKHR, [](auto... arguments) { return std::min(acquire(arguments...), VK_SUCCESS); });
-	present = std::exchange(vkQueuePresentKHR, [](auto... arguments) { return present(arguments...), std::exchange(presentAnswer, VK_SUCCESS); });
 	create = std::exchange(vkCreateSwapchainKHR, [](auto... arguments) { return swapchains++, create(arguments...); });
 
 	App().GetWindow().SetSize(640, 200);
 	EXPECT_TRUE(ReachesSize({640, 200}));
-	for (const VkResult answer : {VK_SUBOPTIMAL_KHR, VK_ERROR_OUT_OF_DATE_KHR}) {
+	for (const VkResult answer : {VK_SUBOPTIMAL_KHR, VK_ERROR_OUT_OF_DATE_KHR})
+	{
 		swapchains = 0;
 		presentAnswer = answer;
 		App().Step(5);

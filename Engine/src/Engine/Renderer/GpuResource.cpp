@@ -8,7 +8,7 @@ namespace Engine {
 GpuResource::GpuResource()
 {
 	RenderContext::CheckThread("Creating a GPU resource");
-	m_SerialNumber = NextSerialNumber();
+
 	m_Next = std::exchange(s_First, this);
 	if (m_Next)
 		m_Next->m_Previous = this;

@@ -13,9 +13,6 @@ class GpuResource : Pinned
 public:
 	virtual ~GpuResource();
 
-	/// Rises in the order that resources are made.
-	uint64_t GetSerialNumber() const { return m_SerialNumber; }
-
 protected:
 	GpuResource();
 
@@ -38,7 +35,7 @@ private:
 	static inline GpuResource* s_First = nullptr;
 	GpuResource* m_Previous = nullptr;
 	GpuResource* m_Next = nullptr;
-	uint64_t m_SerialNumber = 0;
+
 	mutable uint64_t m_LastPass = 0;
 };
 

@@ -66,7 +66,8 @@ namespace Detail {
 	run.Cursor = record + sizeof(glm::mat4) + valueBytes;
 	// Element by element, so that a matrix that was just computed can come straight from registers.
 	auto* const elements = reinterpret_cast<float*>(record);
-	for (int i = 0; i < 16; i++) elements[i] = matrix[i / 4][i % 4];
+	for (int i = 0; i < 16; i++)
+		elements[i] = matrix[i / 4][i % 4];
 	// The first row is copied even if there is none: the next record overwrites it.
 	std::memcpy(record + sizeof(glm::mat4), values, row);
 	for (size_t offset = row; offset < valueBytes; offset += row)
@@ -95,7 +96,9 @@ public:
 		const Detail::OpenRun& run = Detail::g_OpenRun;
 		if (run.Program == shader.get() && run.Mesh == mesh.get() && run.Cursor != run.End) [[likely]]
 			Detail::AppendRecord(transform);
-		else Submit(shader, mesh, glm::mat4(transform), DrawRange()); // Of a copy, or the caller's would have to live in memory.
+		else
+			Submit(shader, mesh, glm::mat4(transform),
+			       DrawRange()); // Of a copy, or the caller's would have to live in memory.
 	}
 
 	/// The same for part of a mesh, or for several instances of it.

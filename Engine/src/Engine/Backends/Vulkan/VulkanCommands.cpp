@@ -124,13 +124,15 @@ void Translator::Record(const Gpu::Pass& pass)
 	vkCmdEndRenderPass(m_Commands);
 }
 
-template<typename T> static bool HaveSameItems(const std::vector<T>& items, Gpu::Range a, Gpu::Range b) {
+template<typename T>
+static bool HaveSameItems(const std::vector<T>& items, Gpu::Range a, Gpu::Range b)
+{
 	return a == b || (a.Count == b.Count && std::equal(a.In(items).begin(), a.In(items).end(), b.In(items).begin()));
 }
 
 void Translator::Bind(const Gpu::Draw& draw, const Gpu::Draw& previous)
 {
-	
+
 	if (draw.Pipeline != previous.Pipeline)
 	{
 		const Pipeline& pipeline = *m_Objects.Pipelines[draw.Pipeline];
@@ -165,14 +167,17 @@ void Translator::Bind(const Gpu::Draw& draw, const Gpu::Draw& previous)
 	BindSets(draw, previous);
 }
 
-void Translator::BindSets(const Gpu::Draw& draw, const Gpu::Draw& previous) {
+void Translator::BindSets(const Gpu::Draw& draw, const Gpu::Draw& previous)
+{
 	// Programs with the same counts have compatible layouts, so sets stay bound from one to the next.
-	const bool newLayout = draw.UniformBuffers.Count != previous.UniformBuffers.Count || draw.Textures.Count != previous.Textures.Count;
+	const bool newLayout =
+	    draw.UniformBuffers.Count != previous.UniformBuffers.Count || draw.Textures.Count != previous.Textures.Count;
 	const auto bind = [&](uint32_t number, VkDescriptorSet set) {
 		vkCmdBindDescriptorSets(m_Commands, VK_PIPELINE_BIND_POINT_GRAPHICS, m_Program->Layout, number, 1, &set, 0,
 		                        nullptr);
 	};
-	if (draw.UniformBuffers.Count > 0 && (newLayout || !HaveSameItems(m_List->Buffers, draw.UniformBuffers, previous.UniformBuffers)))
+	if (draw.UniformBuffers.Count > 0 &&
+	    (newLayout || !HaveSameItems(m_List->Buffers, draw.UniformBuffers, previous.UniformBuffers)))
 		bind(Gpu::UniformSet, WriteUniformSet(draw.UniformBuffers));
 	if (draw.Textures.Count > 0 && (newLayout || !HaveSameItems(m_List->Textures, draw.Textures, previous.Textures)))
 		bind(Gpu::TextureSet, WriteTextureSet(draw.Textures));

@@ -88,15 +88,18 @@ public:
 	void Present(Gpu::TextureHandle picture, bool vsync) override
 	{
 		m_Context.Presents.Wait();
-		if (m_Swapchain && picture) m_Swapchain->Present(GetFrame(), *m_Objects.Textures[picture], vsync);
-		else GetFrame().Submit();
+		if (m_Swapchain && picture)
+			m_Swapchain->Present(GetFrame(), *m_Objects.Textures[picture], vsync);
+		else
+			GetFrame().Submit();
 		Frame& next = *m_Frames[(m_Context.FrameNumber + 1) % Gpu::FramesInFlight];
 		next.Finish();
 		m_Info.GpuMilliseconds = next.GpuMilliseconds;
 		m_Context.AdvanceFrame();
 	}
 
-	void WaitIdle() override {
+	void WaitIdle() override
+	{
 		m_Context.Presents.Wait();
 		GetFrame().Submit();
 		for (const Scope<Frame>& frame : m_Frames)

@@ -13,9 +13,11 @@ namespace Engine::Vulkan {
 
 /// Presents on a thread of its own. Some drivers draw the whole frame inside that call, and the app could be
 /// recording the next one meanwhile.
-class Presenter : Pinned {
+class Presenter : Pinned
+{
 public:
-	struct Request {
+	struct Request
+	{
 		VkQueue Queue;
 		VkSwapchainKHR Swapchain;
 		VkSemaphore Ready;

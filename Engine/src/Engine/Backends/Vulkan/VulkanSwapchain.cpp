@@ -101,9 +101,12 @@ bool Swapchain::Rebuild(const Request& request)
 	return true;
 }
 
-void Swapchain::Note(VkResult result, const char* action) {
-	if (result == VK_SUBOPTIMAL_KHR || result == VK_ERROR_OUT_OF_DATE_KHR) m_Built.reset();
-	else Check(result, action);
+void Swapchain::Note(VkResult result, const char* action)
+{
+	if (result == VK_SUBOPTIMAL_KHR || result == VK_ERROR_OUT_OF_DATE_KHR)
+		m_Built.reset();
+	else
+		Check(result, action);
 }
 
 std::optional<uint32_t> Swapchain::Acquire(VkSemaphore acquired, const Request& request)

@@ -6,15 +6,14 @@
 
 #include <algorithm>
 #include <bit>
-#include <numeric>
 
 namespace Engine {
 
 constinit thread_local Detail::OpenRun Detail::g_OpenRun{};
 
 /// The longest run. Its records fit the first-level cache.
-constexpr uint32_t RunLength = 256;
-constexpr uint32_t MostBatches = DrawScheduler::MostRanks;
+constexpr uint32_t RunLength = 128;
+constexpr uint32_t MostBatches = 4096;
 
 Batcher::Batcher(RenderContext& context)
     : m_Context(context), m_Resolver(context), m_Window(NextSerialNumber()), m_Table(size_t(2) * MostBatches),
@@ -28,7 +27,7 @@ void Batcher::Add(Shader& shader, VertexArray& mesh, const glm::mat4* transform,
 	if (m_Batches.size() == MostBatches)
 		Flush();
 	const bool stagingFull = m_Runs.size() == DrawScheduler::MostRuns ||
-	                         m_Staged + (RunLength + 1) * UniformStore::MaxRecordBytes > sizeof(Staging);
+	                         m_Staged + (RunLength + 1) * UniformStore::MaxRecordBytes > StagingBytes;
 	if (stagingFull || (!m_Runs.empty() && m_Runs.back().Count == RunLength))
 		Drain();
 
@@ -43,22 +42,21 @@ void Batcher::Add(Shader& shader, VertexArray& mesh, const glm::mat4* transform,
 	for (uint32_t i = 0; i < textureCount; i++)
 		key.TextureHash = MixHash(key.TextureHash + 1, std::bit_cast<uintptr_t>(textures[i]));
 
-	const std::optional<uint32_t> batch = FindBatch(key, textures, textureCount);
-	if (!batch)
+	TableSlot& slot = FindSlot(key, std::span(textures).first(textureCount));
+	if (slot.Window != m_TableWindow) [[unlikely]]
 	{
-		Flush();
-		if (transform)
-			std::memcpy(uniforms.GetRecord(), transform, sizeof *transform);
-		ShaderProgram::Feed& feed = shader.m_Program->GetFeed(mesh);
-		Gpu::Draw draw = m_Resolver.Resolve(shader, mesh, feed, range, textures, false);
-		m_Stats.Submits++;
-		Record(key, feed, draw);
-		return;
+		if (!TryAddBatch(key, textures, textureCount))
+		{
+			DrawAlone(key, textures, transform);
+			return;
+		}
+		slot.Window = m_TableWindow;
+		slot.Batch = uint16_t(m_Batches.size() - 1);
 	}
 
 	const uint32_t stride = uniforms.GetRecordBytes();
 	std::byte* start = &m_Staging->Bytes[m_Staged];
-	m_Runs.push_back({*batch, m_Staged, 0});
+	m_Runs.push_back({slot.Batch, m_Staged, 0});
 	uniforms.WaitingWindow = m_Window;
 	Detail::g_OpenRun = {&shader,
 	                     &mesh,
@@ -78,41 +76,61 @@ void Batcher::CloseRun()
 		return;
 	const auto stride = uint32_t(open.ValueBytes) + UniformStore::TransformBytes;
 	const auto end = uint32_t(open.Cursor - m_Staging->Bytes.data());
-	m_Runs.back().Count = (end - m_Staged) / stride;
+	m_Runs.back().Count = end - m_Staged == stride ? 1 : (end - m_Staged) / stride;
 	m_Stats.Submits += m_Runs.back().Count;
 	m_Staged = end;
 	// Submit leaves u_Transform set, as any other setter would.
-	std::memcpy(m_Batches[m_Runs.back().Batch].Uniforms->GetRecord(), open.Cursor - stride,
-	            UniformStore::TransformBytes);
+	std::memcpy(open.Program->m_Uniforms->GetRecord(), open.Cursor - stride, UniformStore::TransformBytes);
 	Detail::g_OpenRun = {};
 }
 
-/// Nothing if the object has to be a draw by itself.
-std::optional<uint32_t> Batcher::FindBatch(const Key& key, const DrawResolver::TextureList& textures,
-                                           uint32_t textureCount)
+void Batcher::DrawAlone(const Key& key, const DrawResolver::TextureList& textures, const glm::mat4* transform)
 {
-	const uint64_t pointers = std::bit_cast<uintptr_t>(key.Program) * 31 + std::bit_cast<uintptr_t>(key.Mesh);
-	const uint64_t numbers = uint64_t(key.SharedVersion) << 32 ^ uint64_t(key.Range.First) << 16 ^ key.Range.Count;
-	size_t slot = MixHash(MixHash(key.TextureHash, pointers), numbers) % (size_t(2) * MostBatches);
-	for (; m_Table[slot].Window == m_Window; slot = (slot + 1) % (size_t(2) * MostBatches))
-	{
-		const Batch& batch = m_Batches[m_Table[slot].Batch];
-		if (batch.Identity == key && std::equal(textures.begin(), textures.begin() + textureCount,
-		                                        m_BatchTextures.begin() + batch.FirstTexture, std::equal_to()))
-			return m_Table[slot].Batch;
-	}
+	Flush();
+	if (transform)
+		std::memcpy(key.Program->m_Uniforms->GetRecord(), transform, sizeof *transform);
+	ShaderProgram::Feed& feed = key.Program->m_Program->GetFeed(*key.Mesh);
+	Gpu::Draw draw = m_Resolver.Resolve(*key.Program, *key.Mesh, feed, key.Range, textures, false);
+	m_Stats.Submits++;
+	Record(key, feed, draw);
+}
 
+inline Batcher::TableSlot& Batcher::FindSlot(const Key& key, std::span<const Texture* const> textures)
+{
+	const uint64_t numbers = uint64_t(key.SharedVersion) << 32 ^ uint64_t(key.Range.First) << 16 ^ key.Range.Count;
+	const uint64_t hash = MixHash(key.TextureHash + MixHash(0, std::bit_cast<uintptr_t>(key.Program)),
+	                              MixHash(numbers, std::bit_cast<uintptr_t>(key.Mesh)) << 1);
+	const auto check = uint16_t(hash >> 48);
+	for (size_t index = hash;; index++)
+	{
+		TableSlot& slot = m_Table[index % (size_t(2) * MostBatches)];
+		if (slot.Window != m_TableWindow)
+		{
+			slot.HashCheck = check;
+			return slot;
+		}
+		if (slot.HashCheck != check)
+			continue;
+		// The hash of one texture is that texture's alone.
+		const Batch& batch = m_Batches[slot.Batch];
+		if (batch.Identity == key && (textures.size() <= 1 || std::equal(textures.begin(), textures.end(),
+		                                                                 m_BatchTextures.begin() + batch.FirstTexture)))
+			return slot;
+	}
+}
+
+bool Batcher::TryAddBatch(const Key& key, const DrawResolver::TextureList& textures, uint32_t textureCount)
+{
 	Shader& shader = *key.Program;
 	ShaderProgram::Feed& feed = shader.m_Program->GetFeed(*key.Mesh);
 	if (!m_Context.Merging || key.Range.Instances != 1 || feed.HasInstanceData ||
 	    shader.m_Program->GetInterface().ReadsInstanceIndex)
-		return std::nullopt;
+		return false;
 	const Gpu::Draw draw = m_Resolver.Resolve(shader, *key.Mesh, feed, key.Range, textures, true);
 	m_Batches.push_back(
 	    {key, uint32_t(m_BatchTextures.size()), shader.m_Uniforms.get(), &feed, draw, MakeCuller(key, feed)});
 	m_BatchTextures.insert(m_BatchTextures.end(), textures.begin(), textures.begin() + textureCount);
-	m_Table[slot] = {m_Window, uint32_t(m_Batches.size() - 1)};
-	return m_Table[slot].Batch;
+	return true;
 }
 
 std::optional<Culler> Batcher::MakeCuller(const Key& key, const ShaderProgram::Feed& feed) const
@@ -134,7 +152,7 @@ void Batcher::WidenRecords(const UniformStore& uniforms, uint32_t offset, std::s
 	size_t needed = 0;
 	for (const Run& run : m_Runs)
 		needed += m_Batches[run.Batch].Uniforms == &uniforms ? size_t(run.Count) * newStride : 0;
-	if (m_Staged + needed > sizeof(Staging))
+	if (m_Staged + needed > StagingBytes)
 		Drain();
 	FinishDraw();
 
@@ -151,60 +169,84 @@ void Batcher::WidenRecords(const UniformStore& uniforms, uint32_t offset, std::s
 	}
 }
 
-std::span<const uint32_t> Batcher::Schedule() {
-	// Batches that share a shader, and then a mesh, come together. Addresses would do, but differ from run to run.
-	const auto getCost = [&](uint32_t index) { return std::tuple(m_Batches[index].Identity.Program->GetSerialNumber(), m_Batches[index].Identity.Mesh->GetSerialNumber(), index); };
-	m_ByRank.resize(m_Batches.size());
-	m_RankOfBatch.resize(m_Batches.size());
-	std::iota(m_ByRank.begin(), m_ByRank.end(), 0u);
-	std::sort(m_ByRank.begin(), m_ByRank.end(), [&](uint32_t a, uint32_t b) { return getCost(a) < getCost(b); });
-	for (uint32_t rank = 0; rank < m_ByRank.size(); rank++) m_RankOfBatch[m_ByRank[rank]] = rank;
-
+std::span<const uint32_t> Batcher::Schedule()
+{
 	const Rect viewport = m_Context.GetViewport();
-	m_Scheduler.Begin(glm::vec2(viewport.Width, viewport.Height));
-	for (const Run& run : m_Runs) {
+	m_Scheduler.Begin(m_Batches.size(), glm::vec2(viewport.Width, viewport.Height));
+	for (const Run& run : m_Runs)
+	{
 		const Batch& batch = m_Batches[run.Batch];
-		const uint32_t rank = m_RankOfBatch[run.Batch];
-		if (m_Context.Scene.Order == DrawOrder::Any) m_Scheduler.AddFree(rank);
-		else if (batch.Culling) m_Scheduler.Add(rank, batch.Culling->Project(&m_Staging->Bytes[run.Offset], run.Count, batch.Uniforms->GetRecordBytes()));
-		else m_Scheduler.Add(rank, std::nullopt);
+		if (m_Context.Scene.Order == DrawOrder::Any)
+			m_Scheduler.AddFree(run.Batch);
+		else if (batch.Culling)
+			m_Scheduler.Add(run.Batch, batch.Culling->Project(&m_Staging->Bytes[run.Offset], run.Count,
+			                                                  batch.Uniforms->GetRecordBytes()));
+		else
+			m_Scheduler.Add(run.Batch, std::nullopt);
 	}
-	return m_Scheduler.Finish(uint32_t(m_Batches.size()));
+	return m_Scheduler.Finish();
 }
 
-void Batcher::Drain() {
-	// Reordering pays only if some batch comes up again after another.
-	if (m_Runs.size() > 2 && m_Batches.size() > 1 && m_Runs.size() > m_Batches.size() - m_DrainedBatches + (m_DrainedBatches > 0)) {
-		for (const uint32_t run : Schedule()) DrainRun(m_Runs[run]);
-	} else {
-		for (const Run& run : m_Runs) DrainRun(run);
+void Batcher::DrainInOrder(std::span<const uint32_t> order)
+{
+	for (size_t next = 0; next < order.size();)
+	{
+		const Run& first = m_Runs[order[next]];
+		const uint32_t stride = m_Batches[first.Batch].Uniforms->GetRecordBytes();
+		uint32_t gathered = 0;
+		for (; next < order.size(); next++)
+		{
+			const Run& run = m_Runs[order[next]];
+			if (run.Batch != first.Batch || (gathered + run.Count) * stride > GatherBytes)
+				break;
+			std::memcpy(&m_Staging->Gathered[size_t(gathered) * stride], &m_Staging->Bytes[run.Offset],
+			            size_t(run.Count) * stride);
+			gathered += run.Count;
+		}
+		if (gathered > 0)
+			DrainRecords(first.Batch, m_Staging->Gathered.data(), gathered);
+		else
+		{
+			DrainRecords(first.Batch, &m_Staging->Bytes[first.Offset], first.Count);
+			next++;
+		}
 	}
+}
+
+void Batcher::Drain()
+{
+	// Reordering pays only if some batch comes up again after another.
+	if (m_Runs.size() > 2 && m_Batches.size() > 1 &&
+	    m_Runs.size() > m_Batches.size() - m_DrainedBatches + (m_DrainedBatches > 0))
+		DrainInOrder(Schedule());
+	else
+		for (const Run& run : m_Runs)
+			DrainRecords(run.Batch, &m_Staging->Bytes[run.Offset], run.Count);
 	m_Runs.clear();
 	m_Staged = 0;
 	m_DrainedBatches = m_Batches.size();
 }
 
-void Batcher::DrainRun(const Run& run)
+void Batcher::DrainRecords(uint32_t batch, const std::byte* records, uint32_t count)
 {
-	Batch& batch = m_Batches[run.Batch];
-	const uint32_t stride = batch.Uniforms->GetRecordBytes();
+	std::optional<Culler>& culler = m_Batches[batch].Culling;
+	const uint32_t stride = m_Batches[batch].Uniforms->GetRecordBytes();
 	FrameArena& arena = m_Context.GetRecorder().Records;
-	const FrameArena::Space space = arena.Reserve(size_t(run.Count) * stride, 16);
-	const std::byte* records = &m_Staging->Bytes[run.Offset];
-	uint32_t visible = run.Count;
-	if (batch.Culling)
-		visible = batch.Culling->CopyVisible(records, run.Count, stride, space.Data);
+	const FrameArena::Space space = arena.Reserve(size_t(count) * stride, 16);
+	uint32_t visible = count;
+	if (culler)
+		visible = culler->CopyVisible(records, count, stride, space.Data);
 	else
 		std::memcpy(space.Data, records, space.Slice.Size);
-	m_Stats.Culled += run.Count - visible;
+	m_Stats.Culled += count - visible;
 	if (visible == 0)
 		return;
 
 	arena.Commit(size_t(visible) * stride);
-	if (m_Draw.Batch != run.Batch || m_Draw.Records.Buffer != space.Slice.Buffer)
+	if (m_Draw.Batch != batch || m_Draw.Records.Buffer != space.Slice.Buffer)
 		FinishDraw();
 	if (m_Draw.Objects == 0)
-		m_Draw = {run.Batch, 0, space.Slice};
+		m_Draw = {batch, 0, space.Slice};
 	m_Draw.Objects += visible;
 }
 
@@ -277,6 +319,11 @@ void Batcher::Flush()
 		m_Draw = {};
 		m_DrainedBatches = m_Staged = 0;
 		m_Window = NextSerialNumber();
+		if (++m_TableWindow == 0)
+		{
+			m_Table.assign(m_Table.size(), {});
+			m_TableWindow = 1;
+		}
 	};
 	try
 	{

@@ -10,8 +10,8 @@ namespace Engine {
 ///
 /// A *batch* is everything about a draw except its per-object values. A *run* is objects of one batch submitted in a
 /// row; their records wait in a staging area. Draining reorders the waiting runs where that is safe, culls them, and
-/// copies the rest to GPU memory, where neighbours of one batch join into one draw. A long run drains every few
-/// hundred objects, while its records are still in the CPU's cache.
+/// copies the rest to GPU memory, where neighbours of one batch join into one draw. A long run drains every
+/// 128 objects, while its records are still in the CPU's cache.
 ///
 /// Batches point at resources without owning them: a resource calls Flush before it changes or dies.
 class Batcher : Pinned
@@ -72,17 +72,22 @@ private:
 		Gpu::BufferSlice Records;
 	};
 
+	/// In use while its window is the present one.
 	struct TableSlot
 	{
-		uint64_t Window = 0;
-		uint32_t Batch = 0;
+		uint32_t Window = 0;
+		uint16_t Batch = 0, HashCheck = 0;
 	};
 
-	std::optional<uint32_t> FindBatch(const Key& key, const DrawResolver::TextureList& textures, uint32_t textureCount);
+	/// The slot that has the batch, or the free one where it belongs.
+	TableSlot& FindSlot(const Key& key, std::span<const Texture* const> textures);
+	bool TryAddBatch(const Key& key, const DrawResolver::TextureList& textures, uint32_t textureCount);
+	void DrawAlone(const Key& key, const DrawResolver::TextureList& textures, const glm::mat4* transform);
 	std::optional<Culler> MakeCuller(const Key& key, const ShaderProgram::Feed& feed) const;
 	void Drain();
 	std::span<const uint32_t> Schedule();
-	void DrainRun(const Run& run);
+	void DrainInOrder(std::span<const uint32_t> order);
+	void DrainRecords(uint32_t batch, const std::byte* records, uint32_t count);
 	void FinishDraw();
 	void Record(const Key& key, ShaderProgram::Feed& feed, Gpu::Draw& draw);
 
@@ -90,16 +95,21 @@ private:
 	DrawResolver m_Resolver;
 	DrawScheduler m_Scheduler;
 	uint64_t m_Window;
+	/// Counts windows for the table, which is cleared when this wraps.
+	uint32_t m_TableWindow = 1;
 
 	std::vector<Batch> m_Batches;
 	std::vector<const Texture*> m_BatchTextures;
 	std::vector<TableSlot> m_Table;
 	std::vector<Run> m_Runs;
-	std::vector<uint32_t> m_ByRank, m_RankOfBatch;
+
+	static constexpr uint32_t StagingBytes = 4 << 20, GatherBytes = 20 << 10;
 
 	struct alignas(64) Staging
 	{
-		std::array<std::byte, size_t(4) << 20> Bytes;
+		std::array<std::byte, StagingBytes> Bytes;
+		/// Short runs of one batch are put side by side here, to be culled together.
+		std::array<std::byte, GatherBytes> Gathered;
 	};
 
 	Scope<Staging> m_Staging;

@@ -1,6 +1,6 @@
 #include "Engine/Renderer/Internal/Culler.h"
 
-#include <xsimd/xsimd.hpp>
+#include "Engine/Renderer/Internal/Simd.h"
 
 #include <cstring>
 
@@ -8,48 +8,72 @@ namespace Engine {
 
 namespace {
 
-#if XSIMD_WITH_SSE2
-using Float4 = xsimd::batch<float, xsimd::sse2>;
-#else
-using Float4 = xsimd::batch<float, xsimd::neon64>;
-#endif
+using Float4 = Simd<float>;
 
-Float4 LoadColumn(const void* matrix, size_t column) { return Float4::load_unaligned(static_cast<const float*>(matrix) + column * 4); }
+Float4 LoadColumn(const void* matrix, size_t column)
+{
+	return Float4::load_unaligned(static_cast<const float*>(matrix) + column * 4);
+}
 
-glm::vec4 ToVector(Float4 lanes) {
+glm::vec4 ToVector(Float4 lanes)
+{
 	glm::vec4 vector;
 	lanes.store_unaligned(&vector.x);
 	return vector;
 }
 
+Float4 Multiply(const glm::mat4& matrix, Float4 lanes)
+{
+	const glm::vec4 vector = ToVector(lanes);
+	return (LoadColumn(&matrix, 0) * vector.x + LoadColumn(&matrix, 1) * vector.y) +
+	       (LoadColumn(&matrix, 2) * vector.z + LoadColumn(&matrix, 3) * vector.w);
+}
+
+bool IsAffine(const std::byte* record)
+{
+	const auto& transform = *reinterpret_cast<const glm::mat4*>(record);
+	return transform[0].w == 0.0f && transform[1].w == 0.0f && transform[2].w == 0.0f && transform[3].w == 1.0f;
+}
+
 /// A box along the axes of some space, with its w.
-struct Box4 { Float4 Center, HalfSize; };
+struct Box4
+{
+	Float4 Center, HalfSize;
+};
 
 /// The box around a box, after a matrix. It takes w to be 1 all over the first box.
-Box4 TransformBox(const void* matrix, const glm::vec3& center, const glm::vec3& halfSize) {
+Box4 TransformBox(const void* matrix, const glm::vec3& center, const glm::vec3& halfSize)
+{
 	const Float4 x = LoadColumn(matrix, 0), y = LoadColumn(matrix, 1), z = LoadColumn(matrix, 2);
-	return {(x * center.x + y * center.y) + (z * center.z + LoadColumn(matrix, 3)), xsimd::abs(x) * halfSize.x + xsimd::abs(y) * halfSize.y + xsimd::abs(z) * halfSize.z};
+	return {(x * center.x + y * center.y) + (z * center.z + LoadColumn(matrix, 3)),
+	        xsimd::abs(x) * halfSize.x + xsimd::abs(y) * halfSize.y + xsimd::abs(z) * halfSize.z};
 }
 
 }
 
 Culler::Culler(const glm::mat4& viewProjection, const Bounds& bounds)
-	: m_ViewProjection(viewProjection), m_Center(bounds.GetCenter()), m_HalfSize(glm::abs(bounds.GetHalfSize())), m_HoldsOrigin(glm::all(glm::lessThanEqual(glm::abs(m_Center), m_HalfSize))) {
+    : m_ViewProjection(viewProjection), m_Center(bounds.GetCenter()), m_HalfSize(glm::abs(bounds.GetHalfSize())),
+      m_HoldsOrigin(glm::all(glm::lessThanEqual(glm::abs(m_Center), m_HalfSize)))
+{
 	// The planes stand a little outside, so that nothing is lost that the GPU's rounding would keep.
 	constexpr float slack = 2e-6f;
-	for (int column = 0; column < 4; column++) {
+	for (int column = 0; column < 4; column++)
+	{
 		const glm::vec4& clip = viewProjection[column];
 		m_Sides[column] = clip.w * (1.0f + slack) + glm::vec4(clip.x, -clip.x, clip.y, -clip.y);
 		m_Ends[column] = clip.w * (1.0f + slack) + glm::vec4(clip.z, -clip.z, clip.z, -clip.z);
 	}
-	for (glm::mat4* planes : {&m_Sides, &m_Ends}) (*planes)[3] += slack * glm::dot(glm::abs(viewProjection[3]), glm::vec4(1.0f));
+	for (glm::mat4* planes : {&m_Sides, &m_Ends})
+		(*planes)[3] += slack * glm::dot(glm::abs(viewProjection[3]), glm::vec4(1.0f));
 }
 
-bool Culler::AreAllOriginsInView(const std::byte* records, uint32_t count, uint32_t stride) const {
+bool Culler::AreAllOriginsInView(const std::byte* records, uint32_t count, uint32_t stride) const
+{
 	// From both ends at once, so that each step waits less for the one before.
 	const std::byte* last = records + size_t(count - 1) * stride;
 	Float4 low = LoadColumn(records, 3), high = low;
-	for (; records <= last; records += stride, last -= stride) {
+	for (; records <= last; records += stride, last -= stride)
+	{
 		const Float4 a = LoadColumn(records, 3), b = LoadColumn(last, 3);
 		low = xsimd::min(low, xsimd::min(a, b));
 		high = xsimd::max(high, xsimd::max(a, b));
@@ -59,31 +83,38 @@ bool Culler::AreAllOriginsInView(const std::byte* records, uint32_t count, uint3
 	return xsimd::all(sides.Center >= sides.HalfSize && ends.Center >= ends.HalfSize);
 }
 
-uint32_t Culler::TestAndCopy(const std::byte* records, uint32_t count, uint32_t stride, std::byte* target) const {
+uint32_t Culler::TestAndCopy(const std::byte* records, uint32_t count, uint32_t stride, std::byte* target) const
+{
 	// Listing first keeps an unpredictable branch out of the test.
 	constexpr uint32_t block = 256;
 	std::array<uint32_t, block> visible;
 	uint32_t total = 0;
-	for (uint32_t first = 0; first < count; first += block) {
+	for (uint32_t first = 0; first < count; first += block)
+	{
 		uint32_t kept = 0;
-		for (uint32_t offset = first * stride; offset < std::min(first + block, count) * stride; offset += stride) {
+		for (uint32_t offset = first * stride; offset < std::min(first + block, count) * stride; offset += stride)
+		{
 			const Box4 world = TransformBox(records + offset, m_Center, m_HalfSize);
 			const glm::vec4 center = ToVector(world.Center), halfSize = ToVector(world.HalfSize);
 			const Box4 sides = TransformBox(&m_Sides, center, halfSize), ends = TransformBox(&m_Ends, center, halfSize);
-			const bool outside = xsimd::any(xsimd::min(sides.Center + sides.HalfSize, ends.Center + ends.HalfSize) < Float4(0.0f));
+			const bool outside =
+			    xsimd::any(xsimd::min(sides.Center + sides.HalfSize, ends.Center + ends.HalfSize) < Float4(0.0f));
 			const bool affine = std::abs(center.w - 1.0f) + halfSize.w <= 0.0f;
 			visible[kept] = offset;
 			kept += 1 - (uint32_t(outside) & uint32_t(affine));
 		}
 		for (uint32_t i = 0; i < kept; i++, total++)
-			for (size_t row = 0; row < stride; row += 16) std::memcpy(target + size_t(total) * stride + row, records + visible[i] + row, 16);
+			for (size_t row = 0; row < stride; row += 16)
+				std::memcpy(target + size_t(total) * stride + row, records + visible[i] + row, 16);
 	}
 	return total;
 }
 
-uint32_t Culler::CopyVisible(const std::byte* records, uint32_t count, uint32_t stride, std::byte* target) {
+uint32_t Culler::CopyVisible(const std::byte* records, uint32_t count, uint32_t stride, std::byte* target)
+{
 	// An object whose origin is part of it, and in view, is visible. Often that settles a whole run.
-	if (count > 2 && m_HoldsOrigin && !m_CulledLately && AreAllOriginsInView(records, count, stride)) {
+	if (count > 2 && m_HoldsOrigin && !m_CulledLately && AreAllOriginsInView(records, count, stride))
+	{
 		std::memcpy(target, records, size_t(count) * stride);
 		return count;
 	}
@@ -92,20 +123,36 @@ uint32_t Culler::CopyVisible(const std::byte* records, uint32_t count, uint32_t 
 	return kept;
 }
 
-ScreenBox Culler::Project(const std::byte* records, uint32_t count, uint32_t stride) const {
+ScreenBox Culler::Project(const std::byte* records, uint32_t count, uint32_t stride) const
+{
 	const ScreenBox everywhere{glm::vec2(-1.0f), glm::vec2(1.0f)};
 	ScreenBox box;
-	for (size_t i = 0; i < count; i++) {
-		const Box4 world = TransformBox(records + i * stride, m_Center, m_HalfSize);
-		const glm::vec4 center = ToVector(world.Center), halfSize = ToVector(world.HalfSize);
-		const Box4 clip = TransformBox(&m_ViewProjection, center, halfSize);
-		const glm::vec4 low = ToVector(clip.Center - clip.HalfSize), high = ToVector(clip.Center + clip.HalfSize);
-		if (center.w != 1.0f || halfSize.w != 0.0f || !std::isfinite(low.x + low.y + low.w)) return everywhere;
-		if (high.w < 0.0f || low.x > high.w || low.y > high.w || high.x < -high.w || high.y < -high.w) continue;
-		if (low.w <= 0.0f) return everywhere;
-		const glm::vec4 corners(low.x, low.y, high.x, high.y), nearest = corners / low.w, farthest = corners / high.w;
-		box.Min = glm::min(box.Min, glm::min(glm::vec2(nearest), glm::vec2(farthest)));
-		box.Max = glm::max(box.Max, glm::max(glm::vec2(nearest.z, nearest.w), glm::vec2(farthest.z, farthest.w)));
+	for (size_t i = 0; i < count; i++)
+	{
+		// The box's centre and half-edges in clip space.
+		const std::byte* record = records + i * stride;
+		const Float4 center = Multiply(m_ViewProjection, TransformBox(record, m_Center, m_HalfSize).Center);
+		const glm::vec4 middle = ToVector(center);
+		const Float4 onScreen = center / middle.w;
+		Float4 spread(0.0f), reach(0.0f);
+		for (int axis = 0; axis < 3; axis++)
+		{
+			const Float4 edge = Multiply(m_ViewProjection, LoadColumn(record, size_t(axis))) * m_HalfSize[axis];
+			reach += xsimd::abs(edge);
+			spread += xsimd::abs(edge - onScreen * ToVector(edge).w);
+		}
+		// A corner's distance from the centre on screen is at most its spread over the least w.
+		const float leastW = middle.w - ToVector(reach).w;
+		const glm::vec2 low = ToVector(onScreen - spread / leastW), high = ToVector(onScreen + spread / leastW);
+		if (!IsAffine(record))
+			return everywhere;
+		if (middle.w + ToVector(reach).w < 0.0f)
+			continue;
+		if (!(leastW > 0.0f) || !std::isfinite(high.x + high.y - low.x - low.y))
+			return everywhere;
+		if (std::max(low.x, low.y) > 1.01f || std::min(high.x, high.y) < -1.01f)
+			continue;
+		box = {glm::min(box.Min, low), glm::max(box.Max, high)};
 	}
 	return box;
 }

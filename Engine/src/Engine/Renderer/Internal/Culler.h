@@ -9,13 +9,15 @@
 namespace Engine {
 
 /// Part of the viewport, in clip space's -1..1. It starts empty.
-struct ScreenBox {
+struct ScreenBox
+{
 	glm::vec2 Min{1e30f}, Max{-1e30f};
 };
 
 /// Tests objects of one mesh against a camera. A record starts with its object's transform, and is aligned to 16.
 /// Whatever it cannot judge, such as a transform that is not affine or not finite, counts as visible anywhere.
-class Culler {
+class Culler
+{
 public:
 	Culler(const glm::mat4& viewProjection, const Bounds& bounds);
 

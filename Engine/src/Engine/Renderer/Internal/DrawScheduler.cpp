@@ -1,61 +1,97 @@
 #include "Engine/Renderer/Internal/DrawScheduler.h"
 
+#include "Engine/Renderer/Internal/Simd.h"
+
 #include <algorithm>
-#include <numeric>
 #include <utility>
 
 namespace Engine {
 
-void DrawScheduler::Begin(glm::vec2 viewportSize) {
-	m_Turns.clear();
-	if (!std::exchange(m_CellsClean, true)) m_Cells.assign(size_t(Columns) * Rows, 0);
-	m_Barrier = m_LastTurn = 0;
-	m_Margin = 2.0f / glm::max(viewportSize, 1.0f); // A pixel, for lines and for rounding.
+/// Cells are read and written this many at a time, which suits vector instructions and most small objects.
+using Cells = Simd<int16_t>;
+constexpr int Lanes = int(Cells::size);
+constexpr std::array<int16_t, Lanes> LaneNumbers = {0, 1, 2, 3, 4, 5, 6, 7};
+
+void DrawScheduler::Begin(size_t batchCount, glm::vec2 viewportSize)
+{
+	m_Groups.clear();
+	m_GroupOfRun.clear();
+	m_LastGroupOfBatch.assign(batchCount, NoGroup);
+	if (std::exchange(m_CellsUsed, false) || m_Cells.empty())
+		m_Cells.assign(size_t(Columns) * Rows + Lanes, 0);
+	m_Barrier = 0;
+	m_Margin = 1.2f / glm::max(viewportSize, 1.0f); // Half a pixel for lines, and a little for rounding.
 }
 
-void DrawScheduler::Add(uint32_t rank, const std::optional<ScreenBox>& box) {
-	uint32_t turn = GetNextTurn(box ? m_Barrier : m_LastTurn, rank);
-	if (!box) m_Barrier = turn;
-	else if (box->Min.x <= box->Max.x) {
-		const auto toCell = [](glm::vec2 point) { return glm::ivec2(glm::clamp((point + 1.0f) * 0.5f * glm::vec2(Columns, Rows), glm::vec2(0.0f), glm::vec2(Columns - 1, Rows - 1))); };
-		const glm::ivec2 first = toCell(box->Min - m_Margin), last = toCell(box->Max + m_Margin);
-		const auto row = [&](int y) { return std::span(m_Cells).subspan(size_t(y) * Columns + size_t(first.x), size_t(last.x - first.x) + 1); };
-		auto beneath = int32_t(turn);
-		for (int y = first.y; y <= last.y; y++)
-			for (const int32_t cell : row(y)) beneath = std::max(beneath, cell);
-		turn = GetNextTurn(uint32_t(beneath), rank);
-		for (int y = first.y; y <= last.y; y++)
-			for (int32_t& cell : row(y)) cell = int32_t(turn);
-		m_CellsClean = false;
+uint32_t DrawScheduler::Join(uint32_t batch, uint32_t earliest)
+{
+	constexpr int longestSearch = 16;
+	uint32_t& last = m_LastGroupOfBatch[batch];
+	if (last == NoGroup || last < earliest)
+	{
+		m_Groups.push_back({last, 0});
+		last = uint32_t(m_Groups.size() - 1);
 	}
-	m_Turns.push_back(turn);
-	m_LastTurn = std::max(m_LastTurn, turn);
+	uint32_t group = last;
+	for (int step = 0; step < longestSearch && m_Groups[group].EarlierInBatch != NoGroup &&
+	                   m_Groups[group].EarlierInBatch >= earliest;
+	     step++)
+		group = m_Groups[group].EarlierInBatch;
+	m_Groups[group].Runs++;
+	m_GroupOfRun.push_back(group);
+	return group;
 }
 
-/// A stable counting sort.
-template<typename Digit> void DrawScheduler::SortBy(uint32_t digitCount, const Digit& getDigit) {
-	if (digitCount == 1) return;
-	m_Starts.assign(digitCount, 0);
-	for (const uint32_t turn : m_Turns) m_Starts[getDigit(turn)]++;
-	std::exclusive_scan(m_Starts.begin(), m_Starts.end(), m_Starts.begin(), 0u);
-	m_Sorted.resize(m_Order.size());
-	for (const uint32_t run : m_Order) m_Sorted[m_Starts[getDigit(m_Turns[run])]++] = run;
-	m_Order.swap(m_Sorted);
+void DrawScheduler::Add(uint32_t batch, const std::optional<ScreenBox>& box)
+{
+	if (!box)
+	{
+		m_Barrier = Join(batch, m_Groups.empty() ? 0 : uint32_t(m_Groups.size() - 1));
+		return;
+	}
+	if (box->Min.x > box->Max.x)
+	{
+		AddFree(batch);
+		return;
+	}
+	const auto toCell = [](glm::vec2 point) {
+		return glm::ivec2(glm::clamp((point + 1.0f) * 0.5f * glm::vec2(Columns, Rows), glm::vec2(0.0f),
+		                             glm::vec2(Columns - 1, Rows - 1)));
+	};
+	const glm::ivec2 first = toCell(box->Min - m_Margin), last = toCell(box->Max + m_Margin);
+	// `visit` gets some cells of a row, and a mask of those that are in the box.
+	const auto forEachStretch = [&](const auto& visit) {
+		for (int x = first.x; x <= last.x; x += Lanes)
+		{
+			const Cells inBox = xsimd::select(
+			    Cells::load_unaligned(LaneNumbers.data()) < Cells(int16_t(last.x - x + 1)), Cells(-1), Cells(0));
+			for (int y = first.y; y <= last.y; y++)
+				visit(&m_Cells[size_t(y) * Columns + size_t(x)], inBox);
+		}
+	};
+	Cells beneath(0);
+	forEachStretch([&](const int16_t* cells, Cells inBox) {
+		beneath = xsimd::max(beneath, Cells::load_unaligned(cells) & inBox);
+	});
+	std::array<int16_t, Lanes> latest;
+	beneath.store_unaligned(latest.data());
+	const Cells group(
+	    int16_t(Join(batch, std::max(uint32_t(*std::max_element(latest.begin(), latest.end())), m_Barrier))));
+	forEachStretch([&](int16_t* cells, Cells inBox) {
+		xsimd::max(Cells::load_unaligned(cells), group & inBox).store_unaligned(cells);
+	});
+	m_CellsUsed = true;
 }
 
-size_t DrawScheduler::CountDraws() const {
-	size_t draws = 1;
-	for (size_t i = 1; i < m_Order.size(); i++) draws += (m_Turns[m_Order[i]] - m_Turns[m_Order[i - 1]]) % MostRanks != 0;
-	return draws;
-}
-
-std::span<const uint32_t> DrawScheduler::Finish(uint32_t rankCount) {
-	m_Order.resize(m_Turns.size());
-	std::iota(m_Order.begin(), m_Order.end(), 0u);
-	const size_t drawsInCallOrder = CountDraws();
-	SortBy(rankCount, [](uint32_t turn) { return turn % MostRanks; });
-	SortBy(*std::max_element(m_Turns.begin(), m_Turns.end()) / MostRanks + 1, [](uint32_t turn) { return turn / MostRanks; });
-	if (CountDraws() >= drawsInCallOrder) std::iota(m_Order.begin(), m_Order.end(), 0u);
+std::span<const uint32_t> DrawScheduler::Finish()
+{
+	// A counting sort: each group's count becomes the place of its next run.
+	uint32_t start = 0;
+	for (Group& group : m_Groups)
+		start += std::exchange(group.Runs, start);
+	m_Order.resize(m_GroupOfRun.size());
+	for (uint32_t run = 0; run < m_GroupOfRun.size(); run++)
+		m_Order[m_Groups[m_GroupOfRun[run]].Runs++] = run;
 	return m_Order;
 }
 

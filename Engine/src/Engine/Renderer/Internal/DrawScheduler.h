@@ -10,35 +10,41 @@ namespace Engine {
 
 /// Reorders runs so that those of one batch come together, without ever swapping two that may share a pixel.
 /// Even opaque, depth-tested draws depend on their order where they overlap, since ties go to the later one.
-///
-/// Drawing goes in rounds, each through all batches by rank. A run takes the first turn of its batch that is not
-/// before the turn of anything beneath it.
-class DrawScheduler {
+class DrawScheduler
+{
 public:
-	static constexpr uint32_t MostRanks = 4096, MostRuns = 1 << 16;
+	/// Group numbers must fit the cells.
+	static constexpr size_t MostRuns = 32767;
 
-	void Begin(glm::vec2 viewportSize);
+	void Begin(size_t batchCount, glm::vec2 viewportSize);
 	/// Takes the runs in call order. One without a box may be anywhere, and nothing moves across it.
-	void Add(uint32_t rank, const std::optional<ScreenBox>& box);
+	void Add(uint32_t batch, const std::optional<ScreenBox>& box);
+
 	/// For a run that may go anywhere in the order.
-	void AddFree(uint32_t rank) { m_Turns.push_back(GetNextTurn(m_Barrier, rank)); }
-	/// The runs, numbered as they were added, in the order to draw them. It never takes more draws than call order.
-	std::span<const uint32_t> Finish(uint32_t rankCount);
+	void AddFree(uint32_t batch) { Join(batch, m_Barrier); }
+
+	/// The runs, numbered as they were added, in the order to draw them.
+	std::span<const uint32_t> Finish();
 
 private:
-	static constexpr int Columns = 256, Rows = 144;
+	static constexpr int Columns = 512, Rows = 288;
+	static constexpr uint32_t NoGroup = UINT32_MAX;
 
-	static uint32_t GetNextTurn(uint32_t earliest, uint32_t rank) { return earliest + (rank - earliest) % MostRanks; }
-	template<typename Digit> void SortBy(uint32_t digitCount, const Digit& getDigit);
-	size_t CountDraws() const;
+	/// Runs of one batch that become one draw.
+	struct Group
+	{
+		uint32_t EarlierInBatch, Runs;
+	};
 
-	/// For each run, its round times MostRanks, plus its rank.
-	std::vector<uint32_t> m_Turns;
-	std::vector<uint32_t> m_Order, m_Sorted, m_Starts;
-	/// For each cell of the viewport, the last turn that may draw in it.
-	std::vector<int32_t> m_Cells;
-	bool m_CellsClean = false;
-	uint32_t m_Barrier = 0, m_LastTurn = 0;
+	/// Joins the batch's first group that is not before `earliest`, starting one if there is none.
+	uint32_t Join(uint32_t batch, uint32_t earliest);
+
+	std::vector<Group> m_Groups;
+	std::vector<uint32_t> m_LastGroupOfBatch, m_GroupOfRun, m_Order;
+	/// For each cell of the viewport, the last group that may draw in it.
+	std::vector<int16_t> m_Cells;
+	bool m_CellsUsed = false;
+	uint32_t m_Barrier = 0;
 	glm::vec2 m_Margin{};
 };
 
