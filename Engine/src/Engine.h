@@ -25,10 +25,14 @@
 #include "Engine/Renderer/RenderCommand.h"
 #include "Engine/Renderer/Renderer.h"
 
+#include "Engine/Scene/Fields.h"
+#include "Engine/Scene/Script.h"
+
 #include "Engine/UI/Widgets.h"
 
 #include "Engine/App/Application.h"
 #include "Engine/App/CameraControllers.h"
+#include "Engine/App/SceneEditor.h"
 #include "Engine/App/TestApp.h"
 
 #include <glm/gtc/matrix_transform.hpp>

@@ -28,11 +28,22 @@ bool AddScene(const char* name, int order, const char* summary, Args... args)
 	return AddScene({name, order, summary, [=] { return new T(args...); }});
 }
 
+/// A layer with a scene that can be edited, opened and saved.
+class EditableLayer : public Engine::Layer {
+public:
+	using Layer::Layer;
+
+	virtual Engine::SceneEditor& GetEditor() = 0;
+};
+
 /// The top of the panel: picks the scene and the backend, and shows the frame's counts.
 class SandboxLayer : public Engine::Layer
 {
 public:
 	explicit SandboxLayer(const SceneInfo& first) : Layer("Sandbox"), m_Info(&first) {}
+
+	/// Null if the open scene has none.
+	Engine::SceneEditor* FindEditor() const;
 
 	void OnAttach() override;
 	void OnImGuiRender() override;
@@ -41,6 +52,7 @@ public:
 private:
 	void Open(const SceneInfo& scene);
 	void ShowScenePicker();
+	void AskToOpen(const SceneInfo& scene);
 
 	const SceneInfo* m_Info;
 	Engine::Layer* m_Scene = nullptr;

@@ -183,7 +183,7 @@ int main(int argc, char** argv)
 try
 {
 	Options options;
-	std::vector<std::string> known = {"launch"};
+	std::vector<std::string> known = {"launch", "scene"};
 	for (const Bench::WorkloadInfo& workload : Bench::ListWorkloads())
 		known.emplace_back(workload.Name);
 	CLI::App flags("Times the engine beside raw OpenGL.");
@@ -204,8 +204,12 @@ try
 			good &= RunWorkload(workload, options);
 	if (IsChosen(options.Workloads, "launch"))
 		RunLaunches();
-	if (!good)
-		throw Engine::Error("A picture is more than 0.5% off, or the engine allocates in a steady frame.");
+	if (IsChosen(options.Workloads, "scene")) {
+		const Process::Result result = RunProcess({"env", "GALLIUM_NOOP=1", GetProgram("BenchScene")});
+		if (result.Status != 0) throw Engine::Error("BenchScene failed: {}", result.Output);
+		fmt::print("\n{}", result.Output);
+	}
+	if (!good) throw Engine::Error("A picture is more than 0.5% off, or the engine allocates in a steady frame.");
 	return 0;
 }
 

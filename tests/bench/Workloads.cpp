@@ -66,7 +66,7 @@ Workload MakeWorkload(const std::string& name, size_t count, uint32_t seed)
 			work.Objects.push_back({Transform{random(low, high), random({}, turn), glm::vec3(scale)}.GetTransform(),
 			                        {random({}, glm::vec3(1.0f)), 1.0f}});
 	};
-	const float fullTurn = glm::two_pi<float>();
+	const auto fullTurn = glm::two_pi<float>();
 
 	if (name == "grid" || name == "quads" || name == "million" || name == "sprites")
 	{

@@ -56,7 +56,7 @@ TEST_P(CommandLine, TheShowcaseIsTheSameMergedUnmergedAndSwitching)
 	EXPECT_THAT(stats["device"].get<std::string>(), testing::Not(IsEmpty()));
 	EXPECT_GT(stats["submits"], 400);
 	EXPECT_EQ(stats["culled"], 0) << "the whole grid is in view";
-	EXPECT_EQ(stats["draw_calls"], 3) << "the backdrop, the cubes and the grid";
+	EXPECT_EQ(stats["draw_calls"], 4) << "the backdrop, the plain cubes, the textured one and the grid";
 	EXPECT_EQ(CountPixels(merged, Magenta), 0u) << "every asset was found";
 
 	EXPECT_EQ(CountDifferences(Screenshot({"--no-ui", "--no-merge"}), merged), 0u);
@@ -126,7 +126,15 @@ TEST_P(CommandLine, IfTheOtherBackendCannotStartThisOneGoesOn)
 	                                      {GetParam() == Backend::OpenGL ? NoVulkan : NoOpenGL});
 	EXPECT_THAT(result.Output, HasSubstr(fmt::format("Staying on {}", GetName(GetParam()))));
 	EXPECT_EQ(ReadJson("stats.json")["frames"], 3);
-	EXPECT_EQ(ReadJson("stats.json")["draw_calls"], 3);
+	EXPECT_EQ(ReadJson("stats.json")["draw_calls"], 4);
+}
+
+TEST_P(CommandLine, OpenShowsASavedSceneOrExitsOne) {
+	Screenshot({"--no-ui", "--size", "64x64", "--open", ENGINE_SOURCE_DIR "/tests/samples/version1.json"});
+	EXPECT_EQ(ReadJson("stats.json")["submits"], 3) << "the backdrop and the file's two meshes";
+	const Process::Result result = RunHeadless("Sandbox", {"--size", "64x64", "--open", Folder.Write("cut.json", "{\"format\": ")});
+	EXPECT_EQ(result.Status, 1);
+	EXPECT_THAT(result.Output, HasSubstr("cut.json: parse error at line 1"));
 }
 
 TEST_P(CommandLine, HelpListsAndTraces)

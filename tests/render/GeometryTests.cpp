@@ -140,6 +140,17 @@ TEST_P(Geometry, AnInstancedDrawReadsItsBuffer)
 	            ElementsAre(Red, Green, Red, Black));
 }
 
+TEST_P(Geometry, AShorterWriteKeepsIndexedVerticesAndShortensAPlainDraw) {
+	const Ref<VertexBuffer> vertices = VertexBuffer::Create(1000);
+	vertices->SetLayout(PositionsOnly);
+	vertices->SetData(CoveringTriangle.data(), 24);
+	vertices->SetData(CoveringTriangle.data(), 8);
+	Quad = VertexArray::Create(vertices);
+	EXPECT_EQ(Shade(MakeColoredShader(Red)), Black);
+	Quad->SetIndexBuffer(IndexBuffer::Create(std::vector<uint16_t>{0, 1, 2}));
+	EXPECT_EQ(Shade(MakeColoredShader(Red)), Red);
+}
+
 TEST_P(Geometry, MistakesAreNamed)
 {
 	const Ref<Shader> flat = MakeFlatShader();

@@ -166,7 +166,7 @@ TEST_P(InputTest, OnAHiDpiScreenTheSceneFillsItTheUIScalesAndTheMouseLinesUp)
 	App().Step(2);
 	const Image image = TestApp::Capture();
 	ASSERT_EQ(image.Width, 800u);
-	EXPECT_NEAR(double(800 * 600 - CountPixels(image, Red)), 400 * 200, 1500);
+	EXPECT_NEAR(double(image.Pixels.size() - CountPixels(image, Red)), 400 * 200, 1500);
 	EXPECT_EQ(ImGui::GetIO().Fonts->Fonts[0]->FontSize, 32.0f);
 
 	App().MoveMouseOnDesktop(Field);

@@ -5,12 +5,10 @@ ON_BOTH_BACKENDS(SandboxPanel);
 
 TEST_P(SandboxPanel, EachShowcaseControlChangesThePicture)
 {
-	Open("showcase", true, 0.0, 800, 720);
-	for (const char* control :
-	     {"Position/Y/##Value", "Rotation/X/##Value", "Scale/Z/##Value", "##Tiles a side", "##Tile scale", "##Spacing",
-	      "Cube/Spinning/Position/X/##Value", "Target/Y/##Value", "##Distance", "##Yaw", "##Pitch"})
-	{
-		const glm::vec2 place = App().FindWidget(std::string("Sandbox/") + control);
+	Open("showcase", true);
+	for (const char* control : {"Properties/Position/Y/##Value", "Properties/Rotation/X/##Value", "Properties/Scale/Z/##Value", "Properties/Tiles/##Tiles a side", "Properties/Tiles/##Tile scale", "Properties/Tiles/##Spacing",
+		"Sandbox/Target/Y/##Value", "Sandbox/##Distance", "Sandbox/##Yaw", "Sandbox/##Pitch"}) {
+		const glm::vec2 place = App().FindWidget(control);
 		const Image before = CaptureScene();
 		App().Drag(place, place - glm::vec2(20, 0));
 		EXPECT_GT(CountDifferences(CaptureScene(), before), 300u) << control;
@@ -20,7 +18,7 @@ TEST_P(SandboxPanel, EachShowcaseControlChangesThePicture)
 TEST_P(SandboxPanel, TheBackendSwitchesInPlace)
 {
 	Open("showcase", true);
-	App().EnterText("Sandbox/Rotation/Y/##Value", U"30");
+	App().EnterText("Properties/Rotation/Y/##Value", U"30");
 	const Image before = CaptureScene();
 	ClickWidget(fmt::format("Sandbox/{}", GetName(GetOther(GetParam()))));
 	EXPECT_EQ(Renderer::GetAPI(), GetOther(GetParam()));

@@ -44,7 +44,7 @@ public:
 	static void DragMouse(glm::ivec2 from, glm::ivec2 to)
 	{
 		MoveTo(from);
-		Xdotool({"mousedown", "1"});
+		Xdotool({"sleep", "0.2", "mousedown", "1"});
 		MoveTo((from + to) / 2);
 		MoveTo(to);
 		Xdotool({"sleep", "0.1", "mouseup", "1"});
@@ -99,18 +99,21 @@ ON_BOTH_BACKENDS(RealWindow);
 TEST_P(RealWindow, TheSandboxIsDraggedResizedAndClosed)
 {
 	Open("showcase", true);
-	const glm::ivec2 control = App().FindWidget("Sandbox/Position/Y/##Value");
+	const glm::ivec2 control = App().FindWidget("Properties/Position/Y/##Value");
 	const Image untouched = CaptureScene();
 	Process sandbox({GetProgram("Sandbox"), "--validate", "--fixed-dt", "0", "--frames", "1000000", "--backend",
 	                 std::string(GetFlagName(GetParam()))});
 	const auto countChanged = [&] {
 		const Image image = Grab();
-		return image.Width == 1280 ? CountDifferences(Crop(image, 360, 0, 920, 720), untouched) : SIZE_MAX;
+		return image.Width == 1280 ? CountDifferences(CropScene(image), untouched) : SIZE_MAX;
 	};
 	ASSERT_TRUE(WaitFor([&] { return countChanged() == 0; }));
 
 	DragMouse(control, control - glm::ivec2(90, 0));
 	EXPECT_TRUE(WaitFor([&] { return countChanged() > 50'000; }));
+
+	Xdotool({"key", "ctrl+z"});
+	EXPECT_TRUE(WaitFor([&] { return countChanged() == 0; }));
 
 	Xdotool({"windowsize", FindWindow(), "1400", "800"});
 	EXPECT_TRUE(WaitFor([] {
@@ -121,6 +124,57 @@ TEST_P(RealWindow, TheSandboxIsDraggedResizedAndClosed)
 	RunProcess({"wmctrl", "-i", "-c", FindWindow()});
 	const Process::Result result = sandbox.Wait();
 	EXPECT_EQ(result.Status, 0) << result.Output;
+}
+
+TEST_P(RealWindow, ACubeIsEditedWithGizmosSavedAndOpenedAgain) {
+	ApplicationSpecification specification = TestApp::MakeSpecification(GetParam());
+	specification.Headless = false;
+	specification.FrameStep = 0.0;
+	Editor = Start(specification).PushLayer<Sandbox::SandboxLayer>(Sandbox::FindScene("showcase")).FindEditor();
+	ASSERT_TRUE(ShowsWhatWasDrawn());
+	const auto send = [&](const std::vector<std::string>& command) {
+		Xdotool(command);
+		App().Step(6);
+	};
+	const auto drag = [&](glm::vec2 from, glm::vec2 to) {
+		for (const char* action : {"mousedown", "mouseup"}) {
+			MoveTo(std::exchange(from, to));
+			App().Step(3);
+			send({action, "1"});
+		}
+	};
+	const Entity cube = Editor->Selected.GetScene().FindEntityByName("Plain cube");
+	drag(ToScreen(cube.GetTransform().Translation), ToScreen(cube.GetTransform().Translation));
+	ASSERT_EQ(Editor->Selected, cube);
+
+	const Transform start = cube.GetTransform();
+	drag(OnGizmo({0, 0.8f, 0}), OnGizmo({0, 1.6f, 0}));
+	send({"key", "e"});
+	drag(OnGizmo({0.6f, 0, 0.8f}), OnGizmo({1, 0, 0}));
+	send({"key", "r"});
+	drag(OnGizmo({0, 0.8f, 0}), OnGizmo({0, 1.2f, 0}));
+	const Transform edited = cube.GetTransform();
+	EXPECT_TRUE(edited.Translation.y > start.Translation.y + 1 && edited.Rotation.y > start.Rotation.y + 0.3f && edited.Scale.y > 1.4f);
+	for (int i = 0; i < 3; i++) send({"key", "ctrl+z"});
+	EXPECT_EQ(cube.GetTransform(), start);
+	for (int i = 0; i < 3; i++) send({"key", "ctrl+y"});
+	EXPECT_EQ(cube.GetTransform(), edited);
+
+	send({"key", "ctrl+s"});
+	send({"key", "ctrl+a"});
+	send({"type", "--delay", "1", Folder / "saved.json"});
+	send({"key", "Return"});
+	ASSERT_TRUE(StepUntil([&] { return !Editor->History.HasUnsavedEdits(); }));
+	Editor->Selected = {};
+	App().Step(3);
+	const Image expected = CaptureScene();
+	Stop();
+
+	const Process sandbox({GetProgram("Sandbox"), "--fixed-dt", "0", "--backend", std::string(GetFlagName(GetParam())), "--open", Folder / "saved.json"});
+	EXPECT_TRUE(WaitFor([&] {
+		const Image image = Grab();
+		return image.Width == 1280 && CountDifferences(CropScene(image), expected) == 0;
+	}));
 }
 
 TEST_P(RealWindow, SurvivesAResizeOnEachOf200Frames)

@@ -4,7 +4,7 @@
 
 #include "Engine/App/Application.h"
 
-int main(int argc, char** argv) // NOLINT(misc-definitions-in-headers)
+int main(int argc, char** argv)
 {
 	return Engine::RunMain(argc, argv, Engine::CreateApplication);
 }

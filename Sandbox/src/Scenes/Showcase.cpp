@@ -1,145 +1,140 @@
+// A Scene with an editor, over a grid of tiles that is a plain Submit loop.
 #include "Sandbox.h"
 
 using namespace Engine;
 
 namespace {
 
-class ShowcaseScene : public Layer
-{
-public:
-	ShowcaseScene() : Layer("Showcase") {}
+/// A component of our own: its entity is the middle of a grid.
+struct Tiles {
+	int PerSide = 20;
+	float Size = 0.46f, Spacing = 0.52f;
+	glm::vec3 NearColor{0.16f, 0.72f, 0.9f}, FarColor{0.5f, 0.25f, 0.92f};
+};
 
-	void OnUpdate(Timestep step) override
-	{
-		m_Camera.OnUpdate(step);
-		if (m_Animate)
-			m_Time += step;
+void ListTileFields(Tiles& tiles, Fields& fields) {
+	fields("Tiles a side", tiles.PerSide, Fields::Range{1, 1000, true});
+	fields("Tile scale", tiles.Size, Fields::Range{0.01f, 1.0f});
+	fields("Spacing", tiles.Spacing, Fields::Range{0.01f, 1.0f});
+	fields.Color("Near colour", tiles.NearColor);
+	fields.Color("Far colour", tiles.FarColor);
+}
+
+template<int DegreesPerSecond> class Spin : public ScriptableEntity {
+	void OnUpdate(Timestep step) override {
+		float& angle = GetComponent<TransformComponent>().Rotation.y;
+		angle = std::remainder(angle + glm::radians(float(DegreesPerSecond)) * step, glm::two_pi<float>());
+	}
+};
+
+class ShowcaseScene : public Sandbox::EditableLayer {
+public:
+	ShowcaseScene() : EditableLayer("Showcase") {
+		RegisterComponent<Tiles>("Tiles", ListTileFields);
+		RegisterScript<Spin<35>>("Spin left");
+		RegisterScript<Spin<-45>>("Spin right");
+
+		m_Editor.Selected = m_Scene.CreateEntity("Grid");
+		m_Editor.Selected.AddComponent<Tiles>();
+
+		const Ref<Shader> shaded = Shader::Create("assets/shaders/ShadedCube.glsl");
+		const auto addCube = [&](const char* name, glm::vec3 position, glm::vec3 degrees, float size, glm::vec3 color) {
+			const Entity cube = m_Scene.CreateEntity(name);
+			cube.GetTransform() = {position, glm::radians(degrees), glm::vec3(size)};
+			cube.AddComponent<MeshComponent>();
+			cube.AddComponent<MaterialComponent>(glm::vec4(color, 1.0f), nullptr, shaded);
+			return cube;
+		};
+		addCube("Spinning cube", {0.0f, 3.4f, -0.6f}, {25.0f, 0.0f, 0.0f}, 1.8f, {1.0f, 0.42f, 0.3f}).AddComponent<NativeScriptComponent>().Bind("Spin left");
+		// A child of something that turns goes round it.
+		const Entity orbit = m_Scene.CreateEntity("Orbit");
+		orbit.GetTransform().Translation = {0.0f, 3.4f, -0.6f};
+		orbit.AddComponent<NativeScriptComponent>().Bind("Spin right");
+		addCube("Orbiting cube", {2.9f, 0.3f, 0.0f}, {30.0f, 0.0f, 30.0f}, 0.7f, {1.0f, 0.82f, 0.3f}).SetParent(orbit, false);
+		addCube("Textured cube", {-2.9f, 0.76f, 2.7f}, {0.0f, -20.0f, 0.0f}, 1.5f, glm::vec3(1.0f)).GetComponent<MaterialComponent>().Texture = Texture2D::Create("assets/textures/Crate.png");
+		addCube("Plain cube", {3.2f, 0.51f, 3.1f}, {0.0f, 55.0f, 0.0f}, 1.0f, {0.92f, 0.95f, 1.0f});
+	}
+
+	SceneEditor& GetEditor() override { return m_Editor; }
+
+	void OnUpdate(Timestep step) override {
+		m_Time += m_Editor.OnUpdate(step);
 
 		RenderCommand::SetDepthTest(DepthTest::Off);
 		RenderCommand::Draw(m_BackdropShader, m_Quad);
 		RenderCommand::SetDepthTest(DepthTest::LessOrEqual);
 
-		Renderer::BeginScene(m_Camera.GetCamera());
-		DrawCubes();
-		DrawGrid();
+		SetShadowCasters();
+		Renderer::BeginScene(m_Editor.GetCamera());
+		m_Scene.Each<Tiles>([&](Entity entity, const Tiles& tiles) { DrawTiles(tiles, entity.GetWorldMatrix()); });
 		Renderer::EndScene();
+		m_Scene.Render(m_Editor.GetCamera());
 	}
 
-	void OnEvent(Event& event) override { m_Camera.OnEvent(event); }
+	void OnEvent(Event& event) override {
+		m_Editor.OnEvent(event);
+		if (event.As<MouseClickedEvent>() && !m_Editor.Selected) SelectGridUnderMouse();
+	}
 
-	void OnImGuiRender() override
-	{
+	void OnImGuiRender() override {
 		ImGui::Begin(Sandbox::Panel);
-		if (ImGui::CollapsingHeader("Grid", ImGuiTreeNodeFlags_DefaultOpen))
-		{
-			UI::EditTransform("", m_Grid);
-			ImGui::SliderInt(UI::Row("Tiles a side"), &m_TilesPerSide, 1, 1000, "%d",
-			                 ImGuiSliderFlags_Logarithmic | ImGuiSliderFlags_AlwaysClamp);
-			ImGui::SliderFloat(UI::Row("Tile scale"), &m_TileScale, 0.01f, 1.0f, "%.2f");
-			ImGui::SliderFloat(UI::Row("Spacing"), &m_Spacing, 0.01f, 1.0f, "%.2f");
-			UI::Row("Colours");
-			ImGui::ColorEdit3("Near", &m_NearColor.r, ImGuiColorEditFlags_NoInputs);
-			ImGui::SameLine();
-			ImGui::ColorEdit3("Far", &m_FarColor.r, ImGuiColorEditFlags_NoInputs);
-		}
-		if (ImGui::CollapsingHeader("Cubes", ImGuiTreeNodeFlags_DefaultOpen) && ImGui::BeginTabBar("Cube"))
-		{
-			for (Cube& cube : m_Cubes)
-				if (ImGui::BeginTabItem(cube.Name))
-				{
-					UI::EditTransform("", cube.Placement);
-					ImGui::EndTabItem();
-				}
-			ImGui::EndTabBar();
-			ImGui::Checkbox(UI::Row("Animate"), &m_Animate);
-		}
-		if (ImGui::CollapsingHeader("Camera", ImGuiTreeNodeFlags_DefaultOpen))
-		{
-			UI::EditVector("Target", m_Camera.Target);
-			ImGui::SliderFloat(UI::Row("Distance"), &m_Camera.Distance, 1.0f, 400.0f, "%.1f",
-			                   ImGuiSliderFlags_Logarithmic);
-			ImGui::SliderFloat(UI::Row("Yaw"), &m_Camera.Yaw, -180.0f, 180.0f, "%.0f°");
-			ImGui::SliderFloat(UI::Row("Pitch"), &m_Camera.Pitch, -89.0f, 89.0f, "%.0f°");
+		if (ImGui::CollapsingHeader("Camera", ImGuiTreeNodeFlags_DefaultOpen)) {
+			OrbitCameraController& camera = m_Editor.Controller;
+			UI::EditVector("Target", camera.Target);
+			ImGui::SliderFloat(UI::Row("Distance"), &camera.Distance, 1.0f, 400.0f, "%.1f", ImGuiSliderFlags_Logarithmic);
+			ImGui::SliderFloat(UI::Row("Yaw"), &camera.Yaw, -180.0f, 180.0f, "%.0f°");
+			ImGui::SliderFloat(UI::Row("Pitch"), &camera.Pitch, -89.0f, 89.0f, "%.0f°");
+			ImGui::Checkbox(UI::Row("Ground"), &m_Editor.ShowGround);
 		}
 		ImGui::End();
+		m_Editor.OnImGuiRender();
 	}
 
 private:
-	struct Cube
-	{
-		const char* Name;
-		Transform Placement;
-		glm::vec3 Color;
-	};
-
-	void DrawCubes()
-	{
-		const auto& [spinning, orbiting, textured, still] = m_Cubes;
-		const glm::mat4 hub = Translate(spinning.Placement.Translation);
-		const std::array transforms = {spinning.Placement.GetTransform() * RotateY(0.6f * m_Time),
-		                               hub * RotateY(-0.8f * m_Time) * orbiting.Placement.GetTransform(),
-		                               textured.Placement.GetTransform(), still.Placement.GetTransform()};
-
-		m_CubeShader->SetFloat3("u_Eye", m_Camera.GetCamera().GetPosition());
-		m_Crate->Bind();
-		std::array<glm::vec4, 4> shadows{};
-		for (size_t i = 0; i < m_Cubes.size(); i++)
-		{
-			m_CubeShader->SetFloat3("u_Color", m_Cubes[i].Color);
-			m_CubeShader->SetBool("u_Textured", &m_Cubes[i] == &textured);
-			Renderer::Submit(m_CubeShader, m_Cube, transforms[i]);
-			shadows[i] = glm::vec4(glm::vec3(transforms[i][3]), glm::length(glm::vec3(transforms[i][0])));
-		}
-		m_TileShader->SetFloat4Array("u_Casters", shadows.data(), shadows.size());
+	/// One Submit for each tile, each with its own transform and colour. The engine makes them one draw.
+	void DrawTiles(const Tiles& tiles, const glm::mat4& placement) {
+		const glm::mat4 grid = placement * RotateX(glm::radians(-90.0f)), scale = Scale(tiles.Size);
+		const float middle = float(tiles.PerSide - 1) / 2.0f;
+		for (int y = 0; y < tiles.PerSide; y++)
+			for (int x = 0; x < tiles.PerSide; x++) {
+				const glm::vec2 place = glm::vec2(x, y) - middle;
+				const float across = 0.5f + (place.y - place.x) / (2.0f * float(tiles.PerSide));
+				const float ripple = 0.88f + 0.12f * std::sin(glm::length(place) * 0.9f - m_Time * 2.0f);
+				m_TileShader->SetFloat4("u_Color", glm::vec4(glm::mix(tiles.NearColor, tiles.FarColor, across) * ripple, 1.0f));
+				Renderer::Submit(m_TileShader, m_Quad, grid * Translate(glm::vec3(place * tiles.Spacing, 0.0f)) * scale);
+			}
 	}
 
-	/// One Submit for each tile, each with its own transform and colour. The engine makes them one draw.
-	void DrawGrid()
-	{
-		const glm::mat4 grid = m_Grid.GetTransform() * RotateX(glm::radians(-90.0f));
-		const glm::mat4 scale = Scale(m_TileScale);
-		const float middle = float(m_TilesPerSide - 1) / 2.0f;
-		for (int y = 0; y < m_TilesPerSide; y++)
-			for (int x = 0; x < m_TilesPerSide; x++)
-			{
-				const glm::vec2 place = glm::vec2(x, y) - middle;
-				const float across = 0.5f + (place.y - place.x) / (2.0f * float(m_TilesPerSide));
-				const float ripple = 0.88f + 0.12f * std::sin(glm::length(place) * 0.9f - m_Time * 2.0f);
-				m_TileShader->SetFloat4("u_Color", glm::vec4(glm::mix(m_NearColor, m_FarColor, across) * ripple, 1.0f));
-				Renderer::Submit(m_TileShader, m_Quad, grid * Translate(glm::vec3(place * m_Spacing, 0.0f)) * scale);
-			}
+	/// The first few meshes darken the tiles beneath them.
+	void SetShadowCasters() {
+		std::array<glm::vec4, 4> casters{};
+		size_t count = 0;
+		m_Scene.Each<MeshComponent>([&](Entity entity, const MeshComponent&) {
+			if (count == casters.size()) return;
+			const glm::mat4 world = entity.GetWorldMatrix();
+			casters[count++] = {glm::vec3(world[3]), glm::length(world[0])};
+		});
+		m_TileShader->SetFloat4Array("u_Casters", casters.data(), casters.size());
+	}
+
+	/// The editor picks only meshes, and the tiles are ours.
+	void SelectGridUnderMouse() {
+		const Ray ray = m_Editor.GetCamera().ScreenPointToRay(Input::GetMousePosition(), Application::Get().GetWindow().GetSize());
+		m_Scene.Each<Tiles>([&](Entity entity, const Tiles& tiles) {
+			const glm::mat4 toGrid = glm::inverse(entity.GetWorldMatrix());
+			const auto hit = Ray{toGrid * glm::vec4(ray.Origin, 1.0f), toGrid * glm::vec4(ray.Direction, 0.0f)}.HitPlane(glm::vec3(0.0f), {0.0f, 1.0f, 0.0f});
+			if (hit && std::max(std::abs(hit->x), std::abs(hit->z)) <= tiles.Spacing * float(tiles.PerSide) / 2.0f) m_Editor.Selected = entity;
+		});
 	}
 
 	Ref<Shader> m_BackdropShader = Shader::Create("assets/shaders/Backdrop.glsl");
 	Ref<Shader> m_TileShader = Shader::Create("assets/shaders/Tile.glsl");
-	Ref<Shader> m_CubeShader = Shader::Create("assets/shaders/ShadedCube.glsl");
-	Ref<Texture2D> m_Crate = Texture2D::Create("assets/textures/Crate.png");
-	Ref<VertexArray> m_Quad = Mesh::Quad().Upload(), m_Cube = Mesh::Cube().Upload();
-	OrbitCameraController m_Camera{{5.2f, 10.2f, 16.6f}, {-2.1f, -0.3f, 1.2f}, PerspectiveCamera(36.0f)};
-
-	Transform m_Grid;
-	int m_TilesPerSide = 20;
-	float m_TileScale = 0.46f, m_Spacing = 0.52f;
-	glm::vec3 m_NearColor{0.16f, 0.72f, 0.9f}, m_FarColor{0.5f, 0.25f, 0.92f};
-	std::array<Cube, 4> m_Cubes = {{
-	    {"Spinning",
-	     {{0.0f, 2.3f, 0.0f}, glm::radians(glm::vec3(20.0f, 0.0f, 15.0f)), glm::vec3(1.8f)},
-	     {1.0f, 0.42f, 0.3f}},
-	    {"Orbiting",
-	     {{2.9f, 0.3f, 0.0f}, glm::radians(glm::vec3(30.0f, 0.0f, 30.0f)), glm::vec3(0.7f)},
-	     {1.0f, 0.82f, 0.3f}},
-	    {"Textured",
-	     {{-2.9f, 0.76f, 2.7f}, glm::radians(glm::vec3(0.0f, -20.0f, 0.0f)), glm::vec3(1.5f)},
-	     {1.0f, 1.0f, 1.0f}},
-	    {"Plain",
-	     {{3.2f, 0.51f, 3.1f}, glm::radians(glm::vec3(0.0f, 55.0f, 0.0f)), glm::vec3(1.0f)},
-	     {0.92f, 0.95f, 1.0f}},
-	}};
+	Ref<VertexArray> m_Quad = Mesh::Quad().Upload();
+	Scene m_Scene;
+	SceneEditor m_Editor{m_Scene, OrbitCameraController({8.6f, 15.0f, 21.5f}, {-0.3f, 1.0f, 0.0f}, PerspectiveCamera(36.0f))};
 	float m_Time = 0.0f;
-	bool m_Animate = true;
 };
 
-const bool ShowcaseAdded =
-    Sandbox::AddScene<ShowcaseScene>("showcase", 0, "Drag to orbit, right-drag to pan, scroll to zoom.");
+const bool ShowcaseAdded = Sandbox::AddScene<ShowcaseScene>("showcase", 0, "Click to select, F to frame. Drag to orbit, right-drag to pan, scroll to zoom.");
 
 }

@@ -16,7 +16,7 @@ constexpr uint64_t MixHash(uint64_t hash, uint64_t value)
 
 struct StringHash : std::hash<std::string_view>
 {
-	using is_transparent = void; // NOLINT(readability-identifier-naming)
+	using is_transparent = void;
 };
 
 /// A map that finds a string_view without making a string of it.

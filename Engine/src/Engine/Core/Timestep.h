@@ -22,6 +22,6 @@ private:
 constexpr float format_as(Timestep step)
 {
 	return step;
-} // NOLINT(readability-identifier-naming)
+}
 
 }

@@ -98,7 +98,7 @@ enum class ImageFormat : uint8_t
 	/// 32-bit floats from 0 to 1. There is no stencil.
 	Depth,
 	// Hazel's spellings.
-	RED_INTEGER = R32I, // NOLINT(readability-identifier-naming)
+	RED_INTEGER = R32I,
 	DEPTH24STENCIL8 = Depth
 };
 

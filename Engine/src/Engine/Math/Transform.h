@@ -15,6 +15,11 @@ struct Transform
 	/// T * Rz * Ry * Rx * S.
 	glm::mat4 GetTransform() const;
 
+	/// The nearest Transform to a matrix; shear is dropped. Of the many that fit, it picks the angles nearest to
+	/// those of `like`, and the same signs of scale where it can.
+	static Transform FromMatrix(const glm::mat4& matrix, const Transform& like);
+	static Transform FromMatrix(const glm::mat4& matrix) { return FromMatrix(matrix, {}); }
+
 	bool operator==(const Transform&) const = default;
 };
 

@@ -19,7 +19,7 @@ static const void* RequireData(const char* call, const void* data, size_t size)
 }
 
 Buffer::Buffer(const char* kind, const void* data, size_t bytes)
-    : m_Kind(kind), m_Filled(data ? bytes : 0), m_DirtyEnd(bytes), m_MadeWithData(data != nullptr),
+    : m_Kind(kind), m_Filled(data ? bytes : 0), m_Written(m_Filled), m_DirtyEnd(bytes), m_MadeWithData(data != nullptr),
       m_Version(NextSerialNumber())
 {
 	if (bytes > MaxBufferBytes)
@@ -59,6 +59,7 @@ void Buffer::Write(const void* data, size_t bytes, size_t offset)
 
 	if (!m_MadeWithData)
 		m_Filled = offset == 0 ? bytes : std::max(m_Filled, offset + bytes);
+	m_Written = std::max(m_Written, offset + bytes);
 	m_Version = NextSerialNumber();
 	if (bytes == 0)
 		return;

@@ -28,6 +28,8 @@ public:
 protected:
 	void Write(const void* data, size_t bytes, size_t offset);
 
+	/// The end of the furthest write so far.
+	size_t GetWrittenBytes() const { return m_Written; }
 	/// All of a buffer that was made with data. Otherwise, up to the end of what was written since it was last
 	/// written from its start.
 	size_t GetFilledBytes() const { return m_Filled; }
@@ -37,7 +39,7 @@ protected:
 private:
 	const char* m_Kind;
 	std::vector<std::byte> m_Bytes;
-	size_t m_Filled, m_DirtyBegin = 0, m_DirtyEnd;
+	size_t m_Filled, m_Written, m_DirtyBegin = 0, m_DirtyEnd;
 	bool m_MadeWithData;
 	uint64_t m_Version;
 	Gpu::BufferHandle m_Handle;
@@ -71,11 +73,10 @@ public:
 
 	const BufferLayout& GetLayout() const { return m_Layout; }
 
-	/// How many vertices a draw without indices takes: all, or in a buffer made empty, those that were set.
-	uint32_t GetVertexCount() const
-	{
-		return m_Layout.GetStride() > 0 ? uint32_t(GetFilledBytes() / m_Layout.GetStride()) : 0;
-	}
+	/// How many vertices have ever been set, and so may be indexed.
+	uint32_t GetVertexCount() const { return uint32_t(GetWrittenBytes() / std::max(m_Layout.GetStride(), 1u)); }
+	/// How many a draw without indices or a count takes: all, or in a buffer made empty, those that were last set.
+	uint32_t GetDrawCount() const { return uint32_t(GetFilledBytes() / std::max(m_Layout.GetStride(), 1u)); }
 
 	/// Does nothing: a VertexArray holds its buffers.
 	void Bind() const {}

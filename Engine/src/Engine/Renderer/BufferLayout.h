@@ -61,9 +61,9 @@ public:
 	/// Equal for equal layouts.
 	uint64_t GetHash() const { return m_Hash; }
 
-	auto begin() const { return m_Elements.begin(); } // NOLINT(readability-identifier-naming)
+	auto begin() const { return m_Elements.begin(); }
 
-	auto end() const { return m_Elements.end(); } // NOLINT(readability-identifier-naming)
+	auto end() const { return m_Elements.end(); }
 
 private:
 	std::vector<BufferElement> m_Elements;

@@ -51,7 +51,7 @@ void Framebuffer::Bind()
 void Framebuffer::Unbind()
 {
 	RenderContext::Get("Framebuffer::Unbind").SetTarget(nullptr);
-} // NOLINT(readability-convert-member-functions-to-static)
+}
 
 void Framebuffer::DiscardSamples()
 {

@@ -38,7 +38,7 @@ enum class BatchBreak : uint8_t
 	Count
 };
 
-/// One frame's work, not counting the UI's draws.
+/// One frame's work, not counting the UI or what OnImGuiRender draws.
 struct RenderStats
 {
 	/// Objects given to Submit and to RenderCommand's draws.

@@ -41,6 +41,7 @@ Shader::~Shader()
 Ref<Shader> Shader::Create(const fs::path& path)
 {
 	auto shader = CreateRef<Shader>(path.stem().string());
+	shader->m_Paths = {path};
 	shader->Load([path](AssetWatch& watch) {
 		const Glsl::FileReader read = MakeReader(watch);
 		return Glsl::ParseSections(path, read(path), read);
@@ -51,6 +52,7 @@ Ref<Shader> Shader::Create(const fs::path& path)
 Ref<Shader> Shader::Create(const fs::path& vertexPath, const fs::path& fragmentPath)
 {
 	auto shader = CreateRef<Shader>(vertexPath.stem().string());
+	shader->m_Paths = {vertexPath, fragmentPath};
 	shader->Load([vertexPath, fragmentPath](AssetWatch& watch) {
 		const Glsl::FileReader read = MakeReader(watch);
 		return Glsl::ShaderSource{vertexPath.string() + " with " + fragmentPath.string(),

@@ -37,6 +37,8 @@ public:
 	/// The name it was given, or its file's name without the extension.
 	const std::string& GetName() const { return m_Name; }
 
+	/// The one or two files that it came from, if any.
+	const std::vector<std::filesystem::path>& GetPaths() const { return m_Paths; }
 	/// False while the placeholder is drawn.
 	bool IsLoaded() const { return m_Loaded; }
 
@@ -160,7 +162,7 @@ private:
 				std::memcpy(entry.Value, &value, sizeof value);
 				return;
 			}
-			if (std::memcmp(entry.Value, &value, sizeof value) == 0)
+			if (std::memcmp(entry.Value, reinterpret_cast<const std::byte*>(&value), sizeof value) == 0)
 				return;
 		}
 		const T copy = value; // Or the caller's would have to live in memory.
@@ -176,6 +178,7 @@ private:
 
 	Detail::UniformCache m_Cache;
 	std::string m_Name;
+	std::vector<std::filesystem::path> m_Paths;
 	bool m_Loaded = false;
 	Scope<ShaderProgram> m_Program;
 	Scope<UniformStore> m_Uniforms;

@@ -242,6 +242,7 @@ Ref<Texture2D> Texture2D::Create(const std::filesystem::path& path, const Textur
 {
 	Ref<Texture2D> texture = Create(WithoutSize(specification));
 	texture->m_Path = path;
+	texture->m_FileSettings = specification;
 	texture->Watch(
 	    [path, format = specification.Format](AssetWatch& watch) { return LoadImageFile(watch, path, format, true); });
 	return texture;

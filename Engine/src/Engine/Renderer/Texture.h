@@ -120,9 +120,12 @@ public:
 
 	/// The file that it came from, if any.
 	const std::filesystem::path& GetPath() const { return m_Path; }
+	/// What that file was asked to be loaded as.
+	const TextureSpecification& GetFileSettings() const { return m_FileSettings; }
 
 private:
 	std::filesystem::path m_Path;
+	TextureSpecification m_FileSettings;
 };
 
 /// Six square faces in the order +x, -x, +y, -y, +z, -z. As in OpenGL, a face has its top row first.

@@ -65,6 +65,7 @@ private:
 	mutable std::optional<Bounds> m_MeasuredBounds;
 	mutable std::tuple<PositionAttribute, uint64_t, uint32_t> m_MeasuredFor;
 	Scope<RepeatedMesh> m_Repeated;
+	uint64_t m_LastRepeatSignature = 0;
 };
 
 /// The part of a mesh to draw, in indices or, if it has none, in vertices.

@@ -208,8 +208,7 @@ private:
 			const auto& factors = m_Values[args[0]].Factors;
 			if (!factors.empty())
 				result.Floats = GetFloats(args[1]);
-			for (auto factor = factors.rbegin(); factor != factors.rend(); ++factor)
-				result.Floats = ApplyMatrix(*factor, result.Floats);
+			std::for_each(factors.rbegin(), factors.rend(), [&](std::string_view factor) { result.Floats = ApplyMatrix(factor, result.Floats); });
 			break;
 		}
 		default: break;

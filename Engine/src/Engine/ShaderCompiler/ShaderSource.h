@@ -10,6 +10,8 @@ namespace Engine::Glsl {
 
 constexpr size_t MaxSourceBytes = size_t(4) << 20;
 constexpr size_t MaxIncludeDepth = 32;
+/// Stands where the user wrote __VERSION__, which would give the version that is compiled rather than theirs.
+constexpr std::string_view VersionMacro = "engine_UserVersion";
 
 /// One stage's text with its includes in place and its comments gone, and where each line came from.
 struct StageSource

@@ -58,6 +58,39 @@ void Hint(std::string_view text)
 	ImGui::PopStyleColor();
 }
 
+bool ToolButton(const char* label, const char* tip, bool active) {
+	ImGui::PushStyleColor(ImGuiCol_Button, ImGui::GetStyleColorVec4(active ? ImGuiCol_ButtonActive : ImGuiCol_Button));
+	ImGui::PushStyleColor(ImGuiCol_ButtonHovered, ImGui::GetStyleColorVec4(active ? ImGuiCol_ButtonActive : ImGuiCol_ButtonHovered));
+	const bool clicked = ImGui::Button(label);
+	ImGui::PopStyleColor(2);
+	if (ImGui::IsItemHovered()) ImGui::SetTooltip("%s", tip);
+	return clicked;
+}
+
+bool SelectableText(std::string_view id, std::string_view text, bool selected, float indent) {
+	ImGuiWindow& window = *ImGui::GetCurrentWindow();
+	const ImVec2 corner(ImGui::GetCursorScreenPos().x + indent, ImGui::GetCursorScreenPos().y);
+	text = text.substr(0, text.find('\n'));
+	ImGui::PushStyleColor(ImGuiCol_Header, ImGui::GetStyleColorVec4(ImGuiCol_HeaderActive));
+	const bool clicked = ImGui::Selectable(MakeID("##", id), selected);
+	ImGui::PopStyleColor();
+	window.DrawList->AddText(corner, ImGui::GetColorU32(ImGuiCol_Text), text.data(), text.data() + text.size());
+	window.DC.CursorMaxPos.x = std::max(window.DC.CursorMaxPos.x, corner.x + ImGui::CalcTextSize(text.data(), text.data() + text.size()).x);
+	return clicked;
+}
+
+void PushID(std::string_view id) { ImGui::PushID(MakeID("", id)); }
+
+bool InputText(const char* label, std::string& text, const char* hint, ImGuiInputTextFlags flags) {
+	const auto resize = [](ImGuiInputTextCallbackData* data) {
+		auto& edited = *static_cast<std::string*>(data->UserData);
+		edited.resize(size_t(data->BufTextLen));
+		data->Buf = edited.data();
+		return 0;
+	};
+	return ImGui::InputTextWithHint(label, hint, text.data(), text.capacity() + 1, flags | ImGuiInputTextFlags_CallbackResize, resize, &text);
+}
+
 static bool ResetButton(int axis, ImVec2 size)
 {
 	const bool clicked = ImGui::InvisibleButton("Reset", size);
@@ -79,7 +112,7 @@ bool EditVector(std::string_view label, glm::vec3& value, float speed, const glm
 {
 	const glm::vec3 before = value;
 	Row(label);
-	ImGui::PushID(MakeID("", label));
+	PushID(label);
 	const float gap = ImGui::GetStyle().ItemInnerSpacing.x;
 	const ImVec2 button(ImGui::GetFontSize() * 0.9f, ImGui::GetFrameHeight());
 	const float width =
@@ -118,7 +151,7 @@ bool EditTransform(std::string_view label, Transform& transform)
 {
 	if (!label.empty())
 	{
-		ImGui::PushID(MakeID("", label));
+		PushID(label);
 		Text(label);
 	}
 	bool changed = EditVector("Position", transform.Translation);

@@ -18,6 +18,13 @@ void Value(std::string_view label, std::string_view text);
 /// Dim, wrapped text.
 void Hint(std::string_view text);
 
+/// A button with a tooltip, lit while `active`.
+bool ToolButton(const char* label, const char* tip, bool active = false);
+/// ImGui's Selectable, PushID and InputText, for text that a user wrote: none of it is taken as markup.
+bool SelectableText(std::string_view id, std::string_view text, bool selected = false, float indent = 0.0f);
+void PushID(std::string_view id);
+bool InputText(const char* label, std::string& text, const char* hint = "", ImGuiInputTextFlags flags = 0);
+
 /// Three fields to drag, or to click and type in. Clicking an axis's colour resets it.
 bool EditVector(std::string_view label, glm::vec3& value, float speed = 0.01f,
                 const glm::vec3& resetTo = glm::vec3(0.0f), const char* format = "%.2f");

@@ -14,8 +14,8 @@ void SetEnabled(GLenum capability, bool enabled)
 /// OpenGL takes offsets into a bound buffer as pointers.
 const void* AsPointer(size_t offset)
 {
-	return reinterpret_cast<const void*>(offset);
-} // NOLINT(performance-no-int-to-ptr)
+	return std::bit_cast<const void*>(offset);
+}
 
 void SetScissor(const Rect& area)
 {

@@ -25,17 +25,19 @@ void DrawResolver::ResolveRange(Gpu::Draw& draw, const Shader& shader, const Ver
 	const auto fail = [&](const std::string& problem) {
 		return Error("Drawing with shader '{}': {}", shader.GetName(), problem);
 	};
-	uint32_t vertices = UINT32_MAX;
+	uint32_t vertices = UINT32_MAX, lastSet = UINT32_MAX;
 	for (const Ref<VertexBuffer>& buffer : mesh.GetVertexBuffers())
 	{
 		if (buffer->GetLayout().GetStepRate() == StepRate::PerVertex)
+			{
 			vertices = std::min(vertices, buffer->GetVertexCount());
-		else if (range.Instances > buffer->GetVertexCount())
+			lastSet = std::min(lastSet, buffer->GetDrawCount());
+		} else if (range.Instances > buffer->GetVertexCount())
 			throw fail(fmt::format("{} instances were asked for, but a per-instance buffer has data for {}",
 			                       range.Instances, buffer->GetVertexCount()));
 	}
 	const IndexBuffer* indices = mesh.GetIndexBuffer().get();
-	const uint32_t available = indices ? indices->GetCount() : vertices;
+	const uint32_t available = indices ? indices->GetCount() : range.Count == DrawRange::All ? lastSet : vertices;
 	if (available == UINT32_MAX && range.Count == DrawRange::All)
 		throw fail("the mesh has no vertices. Call AddVertexBuffer, or give the draw a count.");
 	if (range.First > available || (range.Count != DrawRange::All && range.Count > available - range.First))

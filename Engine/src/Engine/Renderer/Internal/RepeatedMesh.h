@@ -14,10 +14,9 @@ public:
 
 	RepeatedMesh(const VertexArray& mesh, uint32_t count, uint32_t copies);
 
-	bool Serves(const VertexArray& mesh, uint32_t count, uint32_t copies) const
-	{
-		return m_Signature == Sign(mesh, count) && copies <= m_Copies;
-	}
+	/// Equal for as long as the same RepeatedMesh would do.
+	static uint64_t Sign(const VertexArray& mesh, uint32_t count);
+	bool Serves(uint64_t signature, uint32_t copies) const { return m_Signature == signature && copies <= m_Copies; }
 
 	uint32_t GetVerticesPerCopy() const { return m_VerticesPerCopy; }
 
@@ -25,8 +24,6 @@ public:
 	void Apply(Gpu::Draw& draw, CommandRecorder& recorder);
 
 private:
-	static uint64_t Sign(const VertexArray& mesh, uint32_t count);
-
 	uint64_t m_Signature;
 	uint32_t m_Copies, m_VerticesPerCopy;
 	std::vector<Scope<Buffer>> m_Streams;

@@ -1,0 +1,58 @@
+#pragma once
+
+#include "Engine/Scene/Scene.h"
+
+namespace Engine {
+
+/// Works out where a scene's meshes are, to draw them and to pick them.
+class SceneRenderer : Pinned {
+public:
+	explicit SceneRenderer(Scene& scene) : m_Scene(scene) {}
+
+	void Render(const Camera& camera);
+	Camera GetPrimaryCamera();
+	Entity Pick(const Ray& ray);
+
+private:
+	/// Users change transforms in place, so a change is found by comparing. That spares the sines of what only moves.
+	struct Cached {
+		glm::vec3 Rotation{0.0f}, Scale{1.0f};
+		glm::mat3 Basis{1.0f};
+		/// Its place in m_Family, if it has a parent or a child.
+		uint32_t FamilyIndex = ComponentPool::None;
+	};
+
+	struct Relative {
+		uint32_t Slot, ParentIndex;
+		glm::mat4 World;
+	};
+
+	struct Translucent {
+		float Depth;
+		uint32_t Slot;
+	};
+
+	/// Valid for every slot until the scene changes.
+	void UpdateWorldMatrices();
+	glm::mat4 GetLocalMatrix(uint32_t slot);
+	glm::mat4 GetWorldMatrix(uint32_t slot);
+	void UseMaterial(const MaterialComponent& material);
+	void Submit(const Ref<VertexArray>& mesh, const MaterialComponent& material, const glm::mat4& world);
+
+	Scene& m_Scene;
+	PoolOf<Transform>* m_Transforms = nullptr;
+	std::vector<Cached> m_Cache;
+	/// Parents come before their children.
+	std::vector<Relative> m_Family;
+	uint64_t m_FamilyVersion = 0;
+	std::vector<Translucent> m_Translucent;
+
+	Ref<Shader> m_Plain, m_Textured;
+	Ref<Texture2D> m_White;
+	/// What the last material needed.
+	const MaterialComponent* m_Material = nullptr;
+	const Ref<Shader>* m_Shader = nullptr;
+	bool m_TakesColor = false;
+};
+
+}

@@ -1,0 +1,45 @@
+#pragma once
+
+#include "Engine/Scene/SceneHistory.h"
+
+namespace Engine::UI {
+
+/// A scene's file, and the questions that keep edits from being lost.
+class SceneDocument {
+public:
+	SceneDocument(Scene& scene, SceneHistory& history) : m_Scene(scene), m_History(history) {}
+
+	/// Each asks what it needs to, and shows and logs a failure.
+	void Open(const std::filesystem::path& path);
+	void Save();
+	void AskToOpen() { Ask(Question::OpenPath); }
+	void AskToSaveAs() { Ask(Question::SavePath); }
+	/// Runs `proceed` now if nothing is unsaved, or else once the user has saved or given up the edits.
+	void WhenSafeToDiscard(std::function<void()> proceed);
+	void ShowMessage(std::string text);
+
+	/// Empty until it has been opened or saved.
+	const std::filesystem::path& GetPath() const { return m_Path; }
+	/// Call once a frame.
+	void ShowDialogs();
+
+private:
+	enum class Question : uint8_t { None, OpenPath, SavePath, Overwrite, Unsaved, Message };
+
+	void Ask(Question question);
+	void SaveTo(const std::filesystem::path& path);
+	bool Try(const std::function<void()>& action);
+	void ShowPathQuestion();
+	void ShowFolder();
+	void ShowQuestion();
+
+	Scene& m_Scene;
+	SceneHistory& m_History;
+	std::filesystem::path m_Path;
+	Question m_Question = Question::None;
+	bool m_FocusPath = false;
+	std::string m_TypedPath, m_Message;
+	std::function<void()> m_AfterSaving;
+};
+
+}

@@ -1,0 +1,95 @@
+// A Scene of moving cubes beside the plain Submit loop over the same cubes, and the editor's costs.
+#include "support/Process.h"
+
+#include <Engine.h>
+
+#include <random>
+
+using namespace Engine;
+
+namespace {
+
+/// Median milliseconds.
+double Time(int runs, const std::function<void()>& work) {
+	std::vector<float> times;
+	for (int run = 0; run < runs; run++) {
+		const Timer timer;
+		work();
+		times.push_back(timer.ElapsedMillis());
+	}
+	std::sort(times.begin(), times.end());
+	return times[times.size() / 2];
+}
+
+class CubesLayer : public Layer {
+public:
+	explicit CubesLayer(size_t count) {
+		std::mt19937 generator(1);
+		const auto random = [&](glm::vec3 size) {
+			std::uniform_real_distribution<float> unit(-1.0f, 1.0f);
+			return size * glm::vec3{unit(generator), unit(generator), unit(generator)};
+		};
+		for (size_t i = 0; i < count; i++) {
+			const Transform transform{random({90, 50, 25}), random(glm::vec3(3.0f))};
+			m_Objects.push_back({transform.GetTransform(), {glm::abs(random(glm::vec3(1.0f))), 1.0f}});
+			m_Transforms.push_back(transform);
+			Editor.Selected = Stage.CreateEntity("Cube");
+			Editor.Selected.GetTransform() = transform;
+			Editor.Selected.AddComponent<MeshComponent>();
+			Editor.Selected.AddComponent<MaterialComponent>(m_Objects.back().second);
+		}
+	}
+
+	void OnUpdate(Timestep) override {
+		if (UseScene) {
+			Stage.Each<Transform>([&](Entity, Transform& transform) { (Turning ? transform.Rotation : transform.Translation).x += 1e-4f; });
+			Stage.Render(Editor.GetCamera());
+			return;
+		}
+		const Ref<VertexArray>& cube = MeshLibrary::Get("cube");
+		Renderer::BeginScene(Editor.GetCamera());
+		for (size_t i = 0; i < m_Objects.size(); i++) {
+			auto& [matrix, color] = m_Objects[i];
+			(Turning ? m_Transforms[i].Rotation.x : matrix[3].x) += 1e-4f;
+			m_Shader->SetFloat4("u_Color", color);
+			Renderer::Submit(m_Shader, cube, Turning ? m_Transforms[i].GetTransform() : matrix);
+		}
+		Renderer::EndScene();
+	}
+
+	void OnImGuiRender() override { if (UseEditor) Editor.OnImGuiRender(); }
+
+	Scene Stage;
+	SceneEditor Editor{Stage, OrbitCameraController({0, 0, 120})};
+	bool UseScene = false, UseEditor = false, Turning = false;
+
+private:
+	Ref<Shader> m_Shader = Shader::Create("assets/shaders/Faceted.glsl");
+	std::vector<std::pair<glm::mat4, glm::vec4>> m_Objects;
+	std::vector<Transform> m_Transforms;
+};
+
+}
+
+int main() try {
+	fmt::print("| Entities | Moving: loop, Scene | ÷ loop | Turning: loop, Scene | ÷ loop | Editor adds | Pick | Save | Load |\n|--:|--:|--:|--:|--:|--:|--:|--:|--:|\n");
+	for (const size_t count : {1'000, 100'000}) {
+		Application app({.Window = {.VSync = false}, .Api = Backend::OpenGL});
+		auto& layer = app.PushLayer<CubesLayer>(count);
+		const auto timeFrame = [&](bool scene, bool turning, bool editor) {
+			std::tie(layer.UseScene, layer.Turning, layer.UseEditor) = std::tuple(scene, turning, editor);
+			return Time(151, [&] { app.RunFrame(); });
+		};
+		const double loop = timeFrame(false, false, false), scene = timeFrame(true, false, false), edited = timeFrame(true, false, true);
+		const double turningLoop = timeFrame(false, true, false), turningScene = timeFrame(true, true, false);
+		float x = 0.0f;
+		const double pick = Time(51, [&] { layer.Stage.Pick(layer.Editor.GetCamera().ScreenPointToRay({x += 25.0f, 360.0f}, {1280, 720})); });
+		const TempFolder folder;
+		const double save = Time(3, [&] { layer.Stage.Save(folder / "scene.json"); }), load = Time(3, [&] { layer.Stage.Load(folder / "scene.json"); });
+		fmt::print("| {} | {:.2f}, {:.2f} | {:.2f} | {:.2f}, {:.2f} | {:.2f} | {:.2f} | {:.2f} | {:.0f} | {:.0f} |\n", count, loop, scene, scene / loop, turningLoop, turningScene, turningScene / turningLoop, edited - scene, pick, save, load);
+	}
+	return 0;
+} catch (const std::exception& error) {
+	fmt::print(stderr, "{}\n", error.what());
+	return 1;
+}
