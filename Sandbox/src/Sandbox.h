@@ -29,7 +29,8 @@ bool AddScene(const char* name, int order, const char* summary, Args... args)
 }
 
 /// A layer with a scene that can be edited, opened and saved.
-class EditableLayer : public Engine::Layer {
+class EditableLayer : public Engine::Layer
+{
 public:
 	using Layer::Layer;
 

@@ -14,7 +14,8 @@ Engine::Application* Engine::CreateApplication(ApplicationCommandLineArgs args)
 	bool listScenes = false;
 	CLI::App flags("Flags of the Sandbox.", "Sandbox");
 	flags.add_option("--scene", sceneName, "The scene to open")->type_name("NAME");
-	const CLI::Option* open = flags.add_option("--open", file, "A saved scene to open in the showcase")->type_name("FILE");
+	const CLI::Option* open =
+	    flags.add_option("--open", file, "A saved scene to open in the showcase")->type_name("FILE");
 	flags.add_flag("--list-scenes", listScenes, "List the scenes");
 	try
 	{
@@ -39,7 +40,9 @@ Engine::Application* Engine::CreateApplication(ApplicationCommandLineArgs args)
 	const Sandbox::SceneInfo& scene = Sandbox::FindScene(sceneName);
 	auto app = CreateScope<Application>(ApplicationSpecification{.Name = "Sandbox", .CommandLineArgs = args});
 	SceneEditor* editor = app->PushLayer<Sandbox::SandboxLayer>(scene).FindEditor();
-	if (*open && !editor) throw Error("--open needs a scene with an editor, and '{}' has none. Leave out --scene.", sceneName);
-	if (*open) editor->Document.Open(file);
+	if (*open && !editor)
+		throw Error("--open needs a scene with an editor, and '{}' has none. Leave out --scene.", sceneName);
+	if (*open)
+		editor->Document.Open(file);
 	return app.release();
 }

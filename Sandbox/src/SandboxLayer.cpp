@@ -26,16 +26,20 @@ void SandboxLayer::Open(const SceneInfo& scene)
 	app.GetWindow().SetTitle(fmt::format("Sandbox: {}", scene.Name));
 }
 
-SceneEditor* SandboxLayer::FindEditor() const {
+SceneEditor* SandboxLayer::FindEditor() const
+{
 	auto* editable = dynamic_cast<EditableLayer*>(m_Scene);
 	return editable ? &editable->GetEditor() : nullptr;
 }
 
-void SandboxLayer::AskToOpen(const SceneInfo& scene) {
+void SandboxLayer::AskToOpen(const SceneInfo& scene)
+{
 	// Between frames, so that the old scene is gone before the new one is made.
 	const auto open = [this, &scene] { Application::Get().SubmitToMainThread([this, &scene] { Open(scene); }); };
-	if (SceneEditor* editor = FindEditor()) editor->Document.WhenSafeToDiscard(open);
-	else open();
+	if (SceneEditor* editor = FindEditor())
+		editor->Document.WhenSafeToDiscard(open);
+	else
+		open();
 }
 
 void SandboxLayer::ShowScenePicker()
@@ -43,7 +47,8 @@ void SandboxLayer::ShowScenePicker()
 	if (!ImGui::BeginCombo(UI::Row("Scene"), m_Info->Name.c_str(), ImGuiComboFlags_HeightLarge))
 		return;
 	for (const SceneInfo& scene : GetScenes())
-		if (ImGui::Selectable(scene.Name.c_str(), &scene == m_Info)) AskToOpen(scene);
+		if (ImGui::Selectable(scene.Name.c_str(), &scene == m_Info))
+			AskToOpen(scene);
 	ImGui::EndCombo();
 }
 

@@ -204,12 +204,15 @@ try
 			good &= RunWorkload(workload, options);
 	if (IsChosen(options.Workloads, "launch"))
 		RunLaunches();
-	if (IsChosen(options.Workloads, "scene")) {
+	if (IsChosen(options.Workloads, "scene"))
+	{
 		const Process::Result result = RunProcess({"env", "GALLIUM_NOOP=1", GetProgram("BenchScene")});
-		if (result.Status != 0) throw Engine::Error("BenchScene failed: {}", result.Output);
+		if (result.Status != 0)
+			throw Engine::Error("BenchScene failed: {}", result.Output);
 		fmt::print("\n{}", result.Output);
 	}
-	if (!good) throw Engine::Error("A picture is more than 0.5% off, or the engine allocates in a steady frame.");
+	if (!good)
+		throw Engine::Error("A picture is more than 0.5% off, or the engine allocates in a steady frame.");
 	return 0;
 }
 

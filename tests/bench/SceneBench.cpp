@@ -10,9 +10,11 @@ using namespace Engine;
 namespace {
 
 /// Median milliseconds.
-double Time(int runs, const std::function<void()>& work) {
+double Time(int runs, const std::function<void()>& work)
+{
 	std::vector<float> times;
-	for (int run = 0; run < runs; run++) {
+	for (int run = 0; run < runs; run++)
+	{
 		const Timer timer;
 		work();
 		times.push_back(timer.ElapsedMillis());
@@ -21,15 +23,18 @@ double Time(int runs, const std::function<void()>& work) {
 	return times[times.size() / 2];
 }
 
-class CubesLayer : public Layer {
+class CubesLayer : public Layer
+{
 public:
-	explicit CubesLayer(size_t count) {
+	explicit CubesLayer(size_t count)
+	{
 		std::mt19937 generator(1);
 		const auto random = [&](glm::vec3 size) {
 			std::uniform_real_distribution<float> unit(-1.0f, 1.0f);
 			return size * glm::vec3{unit(generator), unit(generator), unit(generator)};
 		};
-		for (size_t i = 0; i < count; i++) {
+		for (size_t i = 0; i < count; i++)
+		{
 			const Transform transform{random({90, 50, 25}), random(glm::vec3(3.0f))};
 			m_Objects.push_back({transform.GetTransform(), {glm::abs(random(glm::vec3(1.0f))), 1.0f}});
 			m_Transforms.push_back(transform);
@@ -40,15 +45,20 @@ public:
 		}
 	}
 
-	void OnUpdate(Timestep) override {
-		if (UseScene) {
-			Stage.Each<Transform>([&](Entity, Transform& transform) { (Turning ? transform.Rotation : transform.Translation).x += 1e-4f; });
+	void OnUpdate(Timestep) override
+	{
+		if (UseScene)
+		{
+			Stage.Each<Transform>([&](Entity, Transform& transform) {
+				(Turning ? transform.Rotation : transform.Translation).x += 1e-4f;
+			});
 			Stage.Render(Editor.GetCamera());
 			return;
 		}
 		const Ref<VertexArray>& cube = MeshLibrary::Get("cube");
 		Renderer::BeginScene(Editor.GetCamera());
-		for (size_t i = 0; i < m_Objects.size(); i++) {
+		for (size_t i = 0; i < m_Objects.size(); i++)
+		{
 			auto& [matrix, color] = m_Objects[i];
 			(Turning ? m_Transforms[i].Rotation.x : matrix[3].x) += 1e-4f;
 			m_Shader->SetFloat4("u_Color", color);
@@ -57,7 +67,11 @@ public:
 		Renderer::EndScene();
 	}
 
-	void OnImGuiRender() override { if (UseEditor) Editor.OnImGuiRender(); }
+	void OnImGuiRender() override
+	{
+		if (UseEditor)
+			Editor.OnImGuiRender();
+	}
 
 	Scene Stage;
 	SceneEditor Editor{Stage, OrbitCameraController({0, 0, 120})};
@@ -71,25 +85,37 @@ private:
 
 }
 
-int main() try {
-	fmt::print("| Entities | Moving: loop, Scene | ÷ loop | Turning: loop, Scene | ÷ loop | Editor adds | Pick | Save | Load |\n|--:|--:|--:|--:|--:|--:|--:|--:|--:|\n");
-	for (const size_t count : {1'000, 100'000}) {
+int main()
+try
+{
+	fmt::print("| Entities | Moving: loop, Scene | ÷ loop | Turning: loop, Scene | ÷ loop | Editor adds | Pick | Save "
+	           "| Load |\n|--:|--:|--:|--:|--:|--:|--:|--:|--:|\n");
+	for (const size_t count : {1'000, 100'000})
+	{
 		Application app({.Window = {.VSync = false}, .Api = Backend::OpenGL});
 		auto& layer = app.PushLayer<CubesLayer>(count);
 		const auto timeFrame = [&](bool scene, bool turning, bool editor) {
 			std::tie(layer.UseScene, layer.Turning, layer.UseEditor) = std::tuple(scene, turning, editor);
 			return Time(151, [&] { app.RunFrame(); });
 		};
-		const double loop = timeFrame(false, false, false), scene = timeFrame(true, false, false), edited = timeFrame(true, false, true);
+		const double loop = timeFrame(false, false, false), scene = timeFrame(true, false, false),
+		             edited = timeFrame(true, false, true);
 		const double turningLoop = timeFrame(false, true, false), turningScene = timeFrame(true, true, false);
 		float x = 0.0f;
-		const double pick = Time(51, [&] { layer.Stage.Pick(layer.Editor.GetCamera().ScreenPointToRay({x += 25.0f, 360.0f}, {1280, 720})); });
+		const double pick = Time(51, [&] {
+			layer.Stage.Pick(layer.Editor.GetCamera().ScreenPointToRay({x += 25.0f, 360.0f}, {1280, 720}));
+		});
 		const TempFolder folder;
-		const double save = Time(3, [&] { layer.Stage.Save(folder / "scene.json"); }), load = Time(3, [&] { layer.Stage.Load(folder / "scene.json"); });
-		fmt::print("| {} | {:.2f}, {:.2f} | {:.2f} | {:.2f}, {:.2f} | {:.2f} | {:.2f} | {:.2f} | {:.0f} | {:.0f} |\n", count, loop, scene, scene / loop, turningLoop, turningScene, turningScene / turningLoop, edited - scene, pick, save, load);
+		const double save = Time(3, [&] { layer.Stage.Save(folder / "scene.json"); }),
+		             load = Time(3, [&] { layer.Stage.Load(folder / "scene.json"); });
+		fmt::print("| {} | {:.2f}, {:.2f} | {:.2f} | {:.2f}, {:.2f} | {:.2f} | {:.2f} | {:.2f} | {:.0f} | {:.0f} |\n",
+		           count, loop, scene, scene / loop, turningLoop, turningScene, turningScene / turningLoop,
+		           edited - scene, pick, save, load);
 	}
 	return 0;
-} catch (const std::exception& error) {
+}
+catch (const std::exception& error)
+{
 	fmt::print(stderr, "{}\n", error.what());
 	return 1;
 }

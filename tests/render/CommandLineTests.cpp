@@ -129,10 +129,12 @@ TEST_P(CommandLine, IfTheOtherBackendCannotStartThisOneGoesOn)
 	EXPECT_EQ(ReadJson("stats.json")["draw_calls"], 4);
 }
 
-TEST_P(CommandLine, OpenShowsASavedSceneOrExitsOne) {
+TEST_P(CommandLine, OpenShowsASavedSceneOrExitsOne)
+{
 	Screenshot({"--no-ui", "--size", "64x64", "--open", ENGINE_SOURCE_DIR "/tests/samples/version1.json"});
 	EXPECT_EQ(ReadJson("stats.json")["submits"], 3) << "the backdrop and the file's two meshes";
-	const Process::Result result = RunHeadless("Sandbox", {"--size", "64x64", "--open", Folder.Write("cut.json", "{\"format\": ")});
+	const Process::Result result =
+	    RunHeadless("Sandbox", {"--size", "64x64", "--open", Folder.Write("cut.json", "{\"format\": ")});
 	EXPECT_EQ(result.Status, 1);
 	EXPECT_THAT(result.Output, HasSubstr("cut.json: parse error at line 1"));
 }

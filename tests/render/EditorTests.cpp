@@ -1,8 +1,10 @@
 #include "support/SandboxTest.h"
 
-class Editing : public SandboxTest {
+class Editing : public SandboxTest
+{
 public:
-	void SetUp() override {
+	void SetUp() override
+	{
 		Open("showcase", true);
 		Stage = &Editor->Selected.GetScene();
 		Cube = Stage->FindEntityByName("Plain cube");
@@ -11,10 +13,14 @@ public:
 		ASSERT_EQ(Editor->Selected, Cube);
 	}
 
-	glm::vec2 FindRow(Entity entity) { return App().FindWidget(fmt::format("Hierarchy/Rows/##{:016x}", uint64_t(entity.GetUUID()))); }
+	glm::vec2 FindRow(Entity entity)
+	{
+		return App().FindWidget(fmt::format("Hierarchy/Rows/##{:016x}", uint64_t(entity.GetUUID())));
+	}
 	void Control(KeyCode key) { App().TapKeys(Key::LeftControl, key); }
 
-	void Hold(glm::vec2 from, glm::vec2 to) {
+	void Hold(glm::vec2 from, glm::vec2 to)
+	{
 		App().MoveMouse(from);
 		App().Step();
 		App().PressMouse();
@@ -29,7 +35,8 @@ public:
 
 ON_BOTH_BACKENDS(Editing);
 
-TEST_P(Editing, EachGizmoIsOneStepAndTheSavedSceneLooksTheSame) {
+TEST_P(Editing, EachGizmoIsOneStepAndTheSavedSceneLooksTheSame)
+{
 	const float yaw = Editor->Controller.Yaw;
 	const Image selected = CaptureScene();
 	const glm::vec2 grabbed = OnGizmo({0.8f, 0, 0}), released = OnGizmo({-0.2f, 0, 0}), centerTo = OnGizmo({-1, 0, 0});
@@ -49,12 +56,14 @@ TEST_P(Editing, EachGizmoIsOneStepAndTheSavedSceneLooksTheSame) {
 	EXPECT_EQ(Editor->Controller.Yaw, yaw) << "a gizmo's drag is not the camera's";
 
 	const Transform edited = Cube.GetTransform();
-	for (int i = 0; i < 3; i++) Control(Key::Z);
+	for (int i = 0; i < 3; i++)
+		Control(Key::Z);
 	EXPECT_FALSE(Editor->History.CanUndo());
 	App().MoveMouse(ToScreen(Start.Translation));
 	App().TapKey(Key::W);
 	EXPECT_EQ(CountDifferences(CaptureScene(), selected), 0u);
-	for (int i = 0; i < 3; i++) Control(Key::Y);
+	for (int i = 0; i < 3; i++)
+		Control(Key::Y);
 	EXPECT_EQ(Cube.GetTransform(), edited);
 
 	Control(Key::S);
@@ -67,7 +76,8 @@ TEST_P(Editing, EachGizmoIsOneStepAndTheSavedSceneLooksTheSame) {
 	EXPECT_EQ(CountDifferences(CaptureScene(), saved), 0u);
 }
 
-TEST_P(Editing, LocalAndPlaneMovesWorkUnderATurnedParent) {
+TEST_P(Editing, LocalAndPlaneMovesWorkUnderATurnedParent)
+{
 	const Entity parent = Stage->CreateEntity();
 	parent.GetTransform() = {{1, 0, 0}, {0.2f, 1, 0}, glm::vec3(-2.0f)};
 	Cube.SetParent(parent);
@@ -77,12 +87,14 @@ TEST_P(Editing, LocalAndPlaneMovesWorkUnderATurnedParent) {
 	EXPECT_LT(getPlace().x, Start.Translation.x - 1.0f);
 
 	ClickWidget("Tools/Local");
-	const glm::vec3 from = getPlace(), ownZ = glm::normalize(Cube.GetWorldMatrix()[2]) * glm::sign(Cube.GetTransform().Scale.z);
+	const glm::vec3 from = getPlace(),
+	                ownZ = glm::normalize(Cube.GetWorldMatrix()[2]) * glm::sign(Cube.GetTransform().Scale.z);
 	App().Drag(OnGizmo(ownZ * 0.8f), OnGizmo(ownZ * 1.4f));
 	EXPECT_THAT(glm::normalize(getPlace() - from), IsNear(ownZ, 1e-3));
 }
 
-TEST_P(Editing, AChangeOfModeLetsADragFinishAndEscapeCancelsIt) {
+TEST_P(Editing, AChangeOfModeLetsADragFinishAndEscapeCancelsIt)
+{
 	Hold(OnGizmo({0, 0.8f, 0}), OnGizmo({0, 1.2f, 0}));
 	App().TapKey(Key::R);
 	App().TapKey(Key::Delete);
@@ -103,8 +115,15 @@ TEST_P(Editing, AChangeOfModeLetsADragFinishAndEscapeCancelsIt) {
 	EXPECT_EQ(Cube.GetTransform(), Start);
 }
 
-TEST_P(Editing, FieldsKeepWhatWasTypedThroughZeroAndGimbalLock) {
-	for (const auto& [field, text] : {std::pair{"Scale/X", U"0"}, {"Rotation/X", U"30"}, {"Rotation/Y", U"90"}, {"Rotation/Z", U"10"}, {"Scale/X", U"-1"}, {"Position/X", U"1e99"}}) App().EnterText(fmt::format("Properties/{}/##Value", field), text);
+TEST_P(Editing, FieldsKeepWhatWasTypedThroughZeroAndGimbalLock)
+{
+	for (const auto& [field, text] : {std::pair{"Scale/X", U"0"},
+	                                  {"Rotation/X", U"30"},
+	                                  {"Rotation/Y", U"90"},
+	                                  {"Rotation/Z", U"10"},
+	                                  {"Scale/X", U"-1"},
+	                                  {"Position/X", U"1e99"}})
+		App().EnterText(fmt::format("Properties/{}/##Value", field), text);
 	ClickWidget("Properties/Position/X/Reset");
 	App().Drag(OnGizmo({0, 0.8f, 0}), OnGizmo({0, 1.2f, 0}));
 	EXPECT_EQ(Cube.GetTransform().Rotation, glm::radians(glm::vec3(30, 90, 10)));
@@ -113,7 +132,8 @@ TEST_P(Editing, FieldsKeepWhatWasTypedThroughZeroAndGimbalLock) {
 	EXPECT_GT(Cube.GetTransform().Translation.y, 1.0f);
 }
 
-TEST_P(Editing, TheHierarchyCreatesRenamesReparentsSearchesAndDeletes) {
+TEST_P(Editing, TheHierarchyCreatesRenamesReparentsSearchesAndDeletes)
+{
 	ClickWidget("Hierarchy/Create");
 	ClickWidget("/##Sphere");
 	const Entity ball = Editor->Selected;
@@ -134,28 +154,33 @@ TEST_P(Editing, TheHierarchyCreatesRenamesReparentsSearchesAndDeletes) {
 	App().Click(FindRow(Cube));
 	App().TapKey(Key::Delete);
 	EXPECT_FALSE(ball);
-	for (int i = 0; i < 5; i++) Control(Key::Z);
+	for (int i = 0; i < 5; i++)
+		Control(Key::Z);
 	EXPECT_EQ(Stage->GetEntityCount(), 6u);
 	EXPECT_FALSE(Editor->History.HasUnsavedEdits());
 }
 
-TEST_P(Editing, ComponentsAreAddedEditedAndUndone) {
+TEST_P(Editing, ComponentsAreAddedEditedAndUndone)
+{
 	ClickWidget("Properties/Mesh/##Mesh");
 	ClickWidget("/##cylinder");
 	EXPECT_EQ(Cube.GetComponent<MeshComponent>().Mesh, MeshLibrary::Get("cylinder"));
 	ClickWidget("Properties/Add component");
 	ClickWidget("/##Camera");
-	Editor->SetEditor<CameraComponent>([](CameraComponent& camera) { return ImGui::Checkbox("Flat", &camera.Orthographic); });
+	Editor->SetEditor<CameraComponent>(
+	    [](CameraComponent& camera) { return ImGui::Checkbox("Flat", &camera.Orthographic); });
 	ClickWidget("Properties/Camera/Flat");
 	EXPECT_TRUE(Cube.GetComponent<CameraComponent>().Orthographic);
 	ClickWidget("Tools/Undo");
 	EXPECT_FALSE(Cube.GetComponent<CameraComponent>().Orthographic);
-	for (int i = 0; i < 2; i++) Control(Key::Z);
+	for (int i = 0; i < 2; i++)
+		Control(Key::Z);
 	EXPECT_FALSE(Cube.HasComponent<CameraComponent>());
 	EXPECT_EQ(Cube.GetComponent<MeshComponent>().Mesh, MeshLibrary::Get("cube"));
 }
 
-TEST_P(Editing, FramesPausesAndSteps) {
+TEST_P(Editing, FramesPausesAndSteps)
+{
 	App().TapKey(Key::F);
 	EXPECT_THAT(ToScreen(Start.Translation), IsNear(glm::vec2(640, 360), 0.5));
 	EXPECT_LT(Editor->Controller.Distance, 8.0f);
@@ -166,7 +191,8 @@ TEST_P(Editing, FramesPausesAndSteps) {
 	EXPECT_NEAR(glm::degrees(Stage->FindEntityByName("Spinning cube").GetTransform().Rotation.y), 35.0f / 60.0f, 1e-4f);
 }
 
-TEST_P(Editing, UnsavedEditsAreNotLostWithoutAsking) {
+TEST_P(Editing, UnsavedEditsAreNotLostWithoutAsking)
+{
 	App().TapKey(Key::Delete);
 	PickScene("grid");
 	ClickWidget("/Cancel");
@@ -176,7 +202,8 @@ TEST_P(Editing, UnsavedEditsAreNotLostWithoutAsking) {
 	EXPECT_THAT(Errors.Take(), ElementsAre(HasSubstr("other.json: parse error")));
 	EXPECT_EQ(Stage->GetEntityCount(), 5u);
 
-	for (const char* name : {"no/folder.json", "other.json"}) {
+	for (const char* name : {"no/folder.json", "other.json"})
+	{
 		App().GetWindow().Post<WindowCloseEvent>();
 		ClickWidget("/Save");
 		App().EnterText("/##Path", (Folder / name).u32string());
@@ -191,10 +218,13 @@ TEST_P(Editing, UnsavedEditsAreNotLostWithoutAsking) {
 using SceneDrawing = BackendTest;
 ON_BOTH_BACKENDS(SceneDrawing);
 
-TEST_P(SceneDrawing, ItsCameraSeesTranslucentMeshesFromBackToFront) {
+TEST_P(SceneDrawing, ItsCameraSeesTranslucentMeshesFromBackToFront)
+{
 	Scene scene;
 	const Ref<Shader> flat = MakeFlatShader();
-	for (const auto& [z, color] : {std::pair{2.0f, glm::vec4(1, 0, 0, 0.5f)}, {1.0f, {0, 1, 0, 0.5f}}, {0.0f, {0, 0, 1, 1}}}) {
+	for (const auto& [z, color] :
+	     {std::pair{2.0f, glm::vec4(1, 0, 0, 0.5f)}, {1.0f, {0, 1, 0, 0.5f}}, {0.0f, {0, 0, 1, 1}}})
+	{
 		const Entity entity = scene.CreateEntity();
 		entity.GetTransform().Translation = {10, 0, z};
 		entity.AddComponent<MeshComponent>(MeshLibrary::Get("quad"));
@@ -210,11 +240,13 @@ TEST_P(SceneDrawing, ItsCameraSeesTranslucentMeshesFromBackToFront) {
 	EXPECT_THAT(TestApp::Capture().At(32, 32), IsNear(Pixel(128, 64, 64, 255), 1));
 }
 
-TEST_P(SceneDrawing, AHierarchy10000DeepIsDrawnEditedSavedAndLoaded) {
+TEST_P(SceneDrawing, AHierarchy10000DeepIsDrawnEditedSavedAndLoaded)
+{
 	Start(900, 300);
 	Scene scene;
 	SceneEditor editor(scene);
-	for (int i = 0; i < 10'000; i++) {
+	for (int i = 0; i < 10'000; i++)
+	{
 		const Entity parent = std::exchange(editor.Selected, scene.CreateEntity());
 		editor.Selected.SetParent(parent, false);
 		editor.Selected.AddComponent<MeshComponent>();
@@ -239,9 +271,12 @@ TEST_P(SceneDrawing, AHierarchy10000DeepIsDrawnEditedSavedAndLoaded) {
 	EXPECT_EQ(scene.GetEntityByUUID(last).GetWorldMatrix()[3].x, 10'000.0f);
 }
 
-TEST_P(SceneDrawing, APlainLayerGetsAGizmoWithNoScene) {
+TEST_P(SceneDrawing, APlainLayerGetsAGizmoWithNoScene)
+{
 	Transform transform;
-	Start(400, 400).PushLayer<ScriptedLayer>().ImGuiRender = [&] { UI::Gizmo("Player", transform, OrthographicCamera(-2, 2, -2, 2)); };
+	Start(400, 400).PushLayer<ScriptedLayer>().ImGuiRender = [&] {
+		UI::Gizmo("Player", transform, OrthographicCamera(-2, 2, -2, 2));
+	};
 	App().Drag({260, 200}, {310, 170});
 	EXPECT_THAT(transform.Translation, IsNear(glm::vec3(0.5f, 0, 0), 1e-4));
 }

@@ -140,7 +140,8 @@ TEST_P(Geometry, AnInstancedDrawReadsItsBuffer)
 	            ElementsAre(Red, Green, Red, Black));
 }
 
-TEST_P(Geometry, AShorterWriteKeepsIndexedVerticesAndShortensAPlainDraw) {
+TEST_P(Geometry, AShorterWriteKeepsIndexedVerticesAndShortensAPlainDraw)
+{
 	const Ref<VertexBuffer> vertices = VertexBuffer::Create(1000);
 	vertices->SetLayout(PositionsOnly);
 	vertices->SetData(CoveringTriangle.data(), 24);

@@ -6,8 +6,11 @@ ON_BOTH_BACKENDS(SandboxPanel);
 TEST_P(SandboxPanel, EachShowcaseControlChangesThePicture)
 {
 	Open("showcase", true);
-	for (const char* control : {"Properties/Position/Y/##Value", "Properties/Rotation/X/##Value", "Properties/Scale/Z/##Value", "Properties/Tiles/##Tiles a side", "Properties/Tiles/##Tile scale", "Properties/Tiles/##Spacing",
-		"Sandbox/Target/Y/##Value", "Sandbox/##Distance", "Sandbox/##Yaw", "Sandbox/##Pitch"}) {
+	for (const char* control :
+	     {"Properties/Position/Y/##Value", "Properties/Rotation/X/##Value", "Properties/Scale/Z/##Value",
+	      "Properties/Tiles/##Tiles a side", "Properties/Tiles/##Tile scale", "Properties/Tiles/##Spacing",
+	      "Sandbox/Target/Y/##Value", "Sandbox/##Distance", "Sandbox/##Yaw", "Sandbox/##Pitch"})
+	{
 		const glm::vec2 place = App().FindWidget(control);
 		const Image before = CaptureScene();
 		App().Drag(place, place - glm::vec2(20, 0));

@@ -31,7 +31,7 @@ TEST_P(Shaders, ABadFileIsNamedOnceAndDrawsMagenta)
 	    {MakeShaderFile("void\xC2\xA0main() {}"), "bad.glsl:12: this line has a character that is not ASCII"},
 	    {std::string("\xFF\xFE#\0t\0", 6), "Save the shader as UTF-8"},
 	    {MakeShaderFile("layout(origin_upper_left) in vec4 gl_FragCoord;"), "bad.glsl:12: gl_FragCoord always counts"},
-		{MakeShaderFile("void other() {}"), "the fragment stage has no 'void main()'"},
+	    {MakeShaderFile("void other() {}"), "the fragment stage has no 'void main()'"},
 	    {MakeShaderFile("#include \"gone.glsl\"\nvoid main() {}"), "bad.glsl:12: cannot include"},
 	    {MakeShaderFile("in vec2 v_Uv; void main() { color = v_Uv.xyxy; }"), "no such output. Did you mean 'v_UV'?"},
 	    {MakeShaderFile("in vec4 v_UV; void main() { color = v_UV; }"),
@@ -153,14 +153,20 @@ TEST_P(Shaders, LongNamesThatDifferOnlyInTheMiddleStayApart)
 	EXPECT_EQ(image.At(50, 10), Green);
 }
 
-TEST_P(Shaders, NamesThatWereFreeInItsVersionStillAre) {
+TEST_P(Shaders, NamesThatWereFreeInItsVersionStillAre)
+{
 	App();
 	const Ref<Texture2D> green = MakeSolidTexture(Green);
 	green->Bind();
-	for (const char* fragment : {"mat3 inverse(mat3 m) { return m; } float fma(float a, float b, float c) { return c; } void main() { color = vec4(0, inverse(mat3(1))[0].x, fma(1., 1., 0.), 1); }",
-			"uniform sampler2D texture; void main() { color = texture2D(texture, v_UV); }",
-			"uniform sampler2D texture2D, texture3D; void main() { float shared = 1.0; vec4 sample = texture(texture2D, v_UV); color = sample * texture(texture3D, v_UV) * shared; }",
-			"void main() { color = vec4(gl_DepthRange.near, __VERSION__ == 330, 0, gl_DepthRange.far); }", "#define color unused\nlayout(location = 0) out vec3 c[2]; void main() { c[0] = vec3(0, 1, 0); c[1] = vec3(1); }"})
+	for (const char* fragment :
+	     {"mat3 inverse(mat3 m) { return m; } float fma(float a, float b, float c) { return c; } void main() { color = "
+	      "vec4(0, inverse(mat3(1))[0].x, fma(1., 1., 0.), 1); }",
+	      "uniform sampler2D texture; void main() { color = texture2D(texture, v_UV); }",
+	      "uniform sampler2D texture2D, texture3D; void main() { float shared = 1.0; vec4 sample = texture(texture2D, "
+	      "v_UV); color = sample * texture(texture3D, v_UV) * shared; }",
+	      "void main() { color = vec4(gl_DepthRange.near, __VERSION__ == 330, 0, gl_DepthRange.far); }",
+	      "#define color unused\nlayout(location = 0) out vec3 c[2]; void main() { c[0] = vec3(0, 1, 0); c[1] = "
+	      "vec3(1); }"})
 		EXPECT_EQ(Shade(MakeShader(fragment)), Green) << fragment;
 }
 

@@ -19,16 +19,23 @@ public:
 	}
 
 	/// The part of a frame between the panels and beneath the toolbar.
-	static Image CropScene(const Image& image) { return Crop(image, 360, 60, std::min(image.Width, 930u) - 360, image.Height - 60); }
+	static Image CropScene(const Image& image)
+	{
+		return Crop(image, 360, 60, std::min(image.Width, 930u) - 360, image.Height - 60);
+	}
 	static Image CaptureScene() { return CropScene(TestApp::Capture()); }
 
 	/// Null for a scene that has none.
 	SceneEditor* Editor = nullptr;
 
-	glm::vec2 ToScreen(const glm::vec3& point) { return Editor->GetCamera().WorldToScreenPoint(point, App().GetWindow().GetSize()).value(); }
+	glm::vec2 ToScreen(const glm::vec3& point)
+	{
+		return Editor->GetCamera().WorldToScreenPoint(point, App().GetWindow().GetSize()).value();
+	}
 
 	/// The pixel at an offset from the selection, in lengths of a gizmo's arm.
-	glm::vec2 OnGizmo(const glm::vec3& offset) {
+	glm::vec2 OnGizmo(const glm::vec3& offset)
+	{
 		const glm::vec3 center = Editor->Selected.GetWorldMatrix()[3];
 		const float pixelsPerUnit = glm::distance(ToScreen(center), ToScreen(center + Editor->GetCamera().GetUp()));
 		return ToScreen(center + offset * UI::GizmoSize / pixelsPerUnit);

@@ -21,12 +21,17 @@ TEST(Transform, IsTranslateRotateZYXScale)
 	}
 }
 
-TEST(Transform, FromMatrixGivesBackWhatWasTyped) {
+TEST(Transform, FromMatrixGivesBackWhatWasTyped)
+{
 	Random random(7);
-	for (int i = 0; i < 400; i++) {
-		Transform t{random.Vector(-5, 5), random.Vector(-9, 9), random.Vector(0.2f, 2) * glm::sign(random.Vector(-1, 1))};
-		if (i % 4 == 1) t.Rotation = glm::radians(glm::vec3(30, 90, 10));
-		for (int axis = 0; axis < 3 && i % 4 == 2; axis++) t.Scale[axis] *= float(random.Below(2));
+	for (int i = 0; i < 400; i++)
+	{
+		Transform t{random.Vector(-5, 5), random.Vector(-9, 9),
+		            random.Vector(0.2f, 2) * glm::sign(random.Vector(-1, 1))};
+		if (i % 4 == 1)
+			t.Rotation = glm::radians(glm::vec3(30, 90, 10));
+		for (int axis = 0; axis < 3 && i % 4 == 2; axis++)
+			t.Scale[axis] *= float(random.Below(2));
 		const Transform same = Transform::FromMatrix(t.GetTransform(), t);
 		EXPECT_THAT(same.Rotation, IsNear(t.Rotation, 1e-3));
 		EXPECT_THAT(same.Scale, IsNear(t.Scale, 1e-4));

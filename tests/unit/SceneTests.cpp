@@ -2,13 +2,19 @@
 
 namespace {
 
-struct Health { int Points = 3; };
+struct Health
+{
+	int Points = 3;
+};
 
-struct Counted : ScriptableEntity {
+struct Counted : ScriptableEntity
+{
 	void OnCreate() override { Calls += 'c'; }
-	void OnUpdate(Timestep) override {
+	void OnUpdate(Timestep) override
+	{
 		Calls += 'u';
-		if (GetEntity().GetName() == "Doomed") GetEntity().GetScene().DestroyEntity(GetEntity());
+		if (GetEntity().GetName() == "Doomed")
+			GetEntity().GetScene().DestroyEntity(GetEntity());
 	}
 	void OnDestroy() override { Calls += GetEntity() ? 'd' : '?'; }
 
@@ -17,7 +23,8 @@ struct Counted : ScriptableEntity {
 
 }
 
-TEST(Scenes, AHandleKnowsWhenItsEntityOrSceneIsGone) {
+TEST(Scenes, AHandleKnowsWhenItsEntityOrSceneIsGone)
+{
 	auto scene = CreateScope<Scene>();
 	const Entity parent = scene->CreateEntity("Parent"), child = scene->CreateEntity("Child");
 	child.SetParent(parent);
@@ -33,15 +40,18 @@ TEST(Scenes, AHandleKnowsWhenItsEntityOrSceneIsGone) {
 
 	scene.reset();
 	Scene another;
-	for (int i = 0; i < 3; i++) another.CreateEntity();
+	for (int i = 0; i < 3; i++)
+		another.CreateEntity();
 	EXPECT_FALSE(reused);
 	EXPECT_ERROR(Entity().GetName(), "is empty");
 }
 
-TEST(Scenes, EachMayCreateAndDestroy) {
+TEST(Scenes, EachMayCreateAndDestroy)
+{
 	Scene scene;
 	std::vector<Entity> entities;
-	for (int i = 0; i < 1200; i++) entities.emplace_back(scene.CreateEntity()).AddComponent<Health>(i);
+	for (int i = 0; i < 1200; i++)
+		entities.emplace_back(scene.CreateEntity()).AddComponent<Health>(i);
 	int visits = 0;
 	scene.Each<Health, Transform>([&](Entity, Health& health, Transform&) {
 		visits++;
@@ -50,10 +60,12 @@ TEST(Scenes, EachMayCreateAndDestroy) {
 	});
 	EXPECT_EQ(visits, 600);
 	EXPECT_EQ(scene.GetPool<Health>().GetSize(), 1200u);
-	for (int i = 0; i < 1200; i += 2) ASSERT_EQ(entities[size_t(i)].GetComponent<Health>().Points, i);
+	for (int i = 0; i < 1200; i += 2)
+		ASSERT_EQ(entities[size_t(i)].GetComponent<Health>().Points, i);
 }
 
-TEST(Scenes, ScriptsStartRunAndEndOnce) {
+TEST(Scenes, ScriptsStartRunAndEndOnce)
+{
 	Counted::Calls.clear();
 	{
 		Scene scene;
@@ -65,22 +77,26 @@ TEST(Scenes, ScriptsStartRunAndEndOnce) {
 	EXPECT_EQ(Counted::Calls, "cudcuud");
 }
 
-TEST(Scenes, ReparentingKeepsTheWorldPoseAndMirrors) {
+TEST(Scenes, ReparentingKeepsTheWorldPoseAndMirrors)
+{
 	Scene scene;
 	const Entity parent = scene.CreateEntity(), child = scene.CreateEntity();
 	parent.GetTransform() = {{1, 2, 3}, glm::radians(glm::vec3(30, 90, 10)), {2, -2, 2}};
 	child.GetTransform() = {{-4, 0, 1}, {0.3f, 0.2f, 2}, {1, 3, -0.5f}};
 	const glm::mat4 world = child.GetWorldMatrix();
-	for (const Entity above : {parent, Entity()}) {
+	for (const Entity above : {parent, Entity()})
+	{
 		child.SetParent(above);
-		for (int column = 0; column < 4; column++) EXPECT_THAT(child.GetWorldMatrix()[column], IsNear(world[column], 1e-4));
+		for (int column = 0; column < 4; column++)
+			EXPECT_THAT(child.GetWorldMatrix()[column], IsNear(world[column], 1e-4));
 	}
 	parent.GetTransform().Scale.x = 0.0f;
 	EXPECT_ERROR(child.SetParent(parent), "scale is 0");
 	EXPECT_FALSE(child.GetParent());
 }
 
-TEST(Scenes, PickingFindsTheNearestTriangle) {
+TEST(Scenes, PickingFindsTheNearestTriangle)
+{
 	Scene scene;
 	const Entity wall = scene.CreateEntity(), ball = scene.CreateEntity();
 	wall.AddComponent<MeshComponent>();
@@ -92,22 +108,29 @@ TEST(Scenes, PickingFindsTheNearestTriangle) {
 	EXPECT_FALSE(scene.Pick({{2.1f, 0, 5}}));
 }
 
-class SceneFiles : public testing::Test {
+class SceneFiles : public testing::Test
+{
 public:
-	std::string Save(const char* name = "scene.json") {
+	std::string Save(const char* name = "scene.json")
+	{
 		Loaded.Save(Folder / name);
 		return Files::Read(Folder / name, size_t(1) << 28);
 	}
 
-	static std::string Wrap(const std::string& entities) { return R"({"format": "engine-scene", "version": 1, "entities": [)" + entities + "]}"; }
+	static std::string Wrap(const std::string& entities)
+	{
+		return R"({"format": "engine-scene", "version": 1, "entities": [)" + entities + "]}";
+	}
 
 	TempFolder Folder;
 	Scene Loaded;
 };
 
-TEST_F(SceneFiles, TheVersion1SampleOpensWholeAndSavesUnchangedWhereverItIsMoved) {
+TEST_F(SceneFiles, TheVersion1SampleOpensWholeAndSavesUnchangedWhereverItIsMoved)
+{
 	const std::string sample = Files::Read(ENGINE_SOURCE_DIR "/tests/samples/version1.json", 1 << 20);
-	for (const std::string asset : {"Sandbox/assets/textures/Crate.png", "Sandbox/assets/shaders/ShadedCube.glsl"}) Folder.Write(asset, Files::Read(ENGINE_SOURCE_DIR "/" + asset, 1 << 20));
+	for (const std::string asset : {"Sandbox/assets/textures/Crate.png", "Sandbox/assets/shaders/ShadedCube.glsl"})
+		Folder.Write(asset, Files::Read(ENGINE_SOURCE_DIR "/" + asset, 1 << 20));
 	Loaded.Load(Folder.Write("tests/samples/a.json", sample));
 	const Entity ball = Loaded.GetEntityByUUID(0xFEDCBA9876543210);
 	EXPECT_EQ(ball.GetName(), "球 \"%s##\"");
@@ -118,44 +141,57 @@ TEST_F(SceneFiles, TheVersion1SampleOpensWholeAndSavesUnchangedWhereverItIsMoved
 	EXPECT_THAT(Save("top.json"), HasSubstr(R"("file": "Sandbox/assets/textures/Crate.png")"));
 }
 
-TEST_F(SceneFiles, FloatsComeBackExactly) {
+TEST_F(SceneFiles, FloatsComeBackExactly)
+{
 	Random random(9);
 	std::vector<uint32_t> patterns = {0x80000000, 0x15AE43FD, 1, 0x7F7FFFFF};
-	while (patterns.size() < 3000) patterns.push_back(uint32_t(random.Generator()) & 0xFF7FFFFF);
-	for (const uint32_t bits : patterns) Loaded.CreateEntity().GetTransform().Scale.y = std::bit_cast<float>(bits);
+	while (patterns.size() < 3000)
+		patterns.push_back(uint32_t(random.Generator()) & 0xFF7FFFFF);
+	for (const uint32_t bits : patterns)
+		Loaded.CreateEntity().GetTransform().Scale.y = std::bit_cast<float>(bits);
 	Save();
 	Loaded.Load(Folder / "scene.json");
 	const std::vector<Entity> entities = Loaded.ListTree();
-	for (size_t i = 0; i < patterns.size(); i++) ASSERT_EQ(std::bit_cast<uint32_t>(entities.at(i).GetTransform().Scale.y), patterns[i]);
+	for (size_t i = 0; i < patterns.size(); i++)
+		ASSERT_EQ(std::bit_cast<uint32_t>(entities.at(i).GetTransform().Scale.y), patterns[i]);
 }
 
-TEST_F(SceneFiles, ABomCrlfAndAnyOrderLoad) {
-	Loaded.Load(Folder.Write("场景.json", "\xEF\xBB\xBF{\"entities\": [{\"parent\": \"1\", \"name\": \"ã\", \"id\": \"2\"},\r\n{\"id\": \"1\"}],\r\n\"version\": 1, \"format\": \"engine-scene\"}\r\n"));
+TEST_F(SceneFiles, ABomCrlfAndAnyOrderLoad)
+{
+	Loaded.Load(
+	    Folder.Write("场景.json", "\xEF\xBB\xBF{\"entities\": [{\"parent\": \"1\", \"name\": \"ã\", \"id\": "
+	                              "\"2\"},\r\n{\"id\": \"1\"}],\r\n\"version\": 1, \"format\": \"engine-scene\"}\r\n"));
 	EXPECT_EQ(Loaded.FindEntityByName("ã").GetParent().GetUUID(), 1u);
 }
 
-TEST_F(SceneFiles, ABadFileNamesItsPlaceAndChangesNothing) {
+TEST_F(SceneFiles, ABadFileNamesItsPlaceAndChangesNothing)
+{
 	const Entity kept = Loaded.CreateEntity("Kept");
 	const std::vector<std::pair<std::string, std::string>> cases = {
-		{"", "the file is empty"},
-		{"{\n\"format\": \"engine-sc", "line 2"},
-		{"[1]", "this is not a scene"},
-		{R"({"entities": [{"future": 1}], "format": "engine-scene", "version": 2})", "Open it with a newer one"},
-		{Wrap("7"), "\"entities\" must be a list of objects, but is 7"},
-		{Wrap(R"({"id": "1", "name": "A", "scale": [1, "2", 3]})"), "entity 1 ('A'): \"scale\" must be a list of 3 numbers"},
-		{Wrap(R"({"id": "1", "scale": [1, 1e99, 3]})"), "\"scale\" must be a list of 3 numbers"},
-		{Wrap(R"({"id": "1", "translaton": [1, 2, 3]})"), "Did you mean \"translation\"?"},
-		{Wrap(R"({"id": 1})"), "\"id\" must be"},
-		{Wrap(R"({"id": "1"}, {"id": "01"})"), "entity 2 ('Entity'): the ID 0000000000000001 is used twice"},
-		{Wrap(R"({"id": "1", "parent": "2"}, {"id": "2", "parent": "1"})"), "entity 2 ('Entity'): its parent 0000000000000001 makes a cycle"},
-		{Wrap(R"({"id": "1", "parent": "9"})"), "is not in the file"},
-		{Wrap(R"({"id": "1", "components": {"Camera": {"Near": true}}})"), "Camera: \"Near\" must be a number"},
-		{Wrap(R"({"id": "1", "components": {"Mesh": {"Mesh": "teapot"}}})"), "there is no mesh 'teapot'"},
-		{Wrap(R"({"id": "1", "components": {"X": {"y": )" + std::string(100'000, '[')), "entity 1 nests more than 64 deep"},
+	    {"", "the file is empty"},
+	    {"{\n\"format\": \"engine-sc", "line 2"},
+	    {"[1]", "this is not a scene"},
+	    {R"({"entities": [{"future": 1}], "format": "engine-scene", "version": 2})", "Open it with a newer one"},
+	    {Wrap("7"), "\"entities\" must be a list of objects, but is 7"},
+	    {Wrap(R"({"id": "1", "name": "A", "scale": [1, "2", 3]})"),
+	     "entity 1 ('A'): \"scale\" must be a list of 3 numbers"},
+	    {Wrap(R"({"id": "1", "scale": [1, 1e99, 3]})"), "\"scale\" must be a list of 3 numbers"},
+	    {Wrap(R"({"id": "1", "translaton": [1, 2, 3]})"), "Did you mean \"translation\"?"},
+	    {Wrap(R"({"id": 1})"), "\"id\" must be"},
+	    {Wrap(R"({"id": "1"}, {"id": "01"})"), "entity 2 ('Entity'): the ID 0000000000000001 is used twice"},
+	    {Wrap(R"({"id": "1", "parent": "2"}, {"id": "2", "parent": "1"})"),
+	     "entity 2 ('Entity'): its parent 0000000000000001 makes a cycle"},
+	    {Wrap(R"({"id": "1", "parent": "9"})"), "is not in the file"},
+	    {Wrap(R"({"id": "1", "components": {"Camera": {"Near": true}}})"), "Camera: \"Near\" must be a number"},
+	    {Wrap(R"({"id": "1", "components": {"Mesh": {"Mesh": "teapot"}}})"), "there is no mesh 'teapot'"},
+	    {Wrap(R"({"id": "1", "components": {"X": {"y": )" + std::string(100'000, '[')),
+	     "entity 1 nests more than 64 deep"},
 	};
-	for (const auto& [text, message] : cases) {
+	for (const auto& [text, message] : cases)
+	{
 		const auto path = Folder.Write("bad.json", text);
-		EXPECT_THAT([&] { Loaded.Load(path); }, testing::ThrowsMessage<Error>(AllOf(HasSubstr("bad.json: "), HasSubstr(message))));
+		EXPECT_THAT([&] { Loaded.Load(path); },
+		            testing::ThrowsMessage<Error>(AllOf(HasSubstr("bad.json: "), HasSubstr(message))));
 	}
 	EXPECT_ERROR(Loaded.Load("absent.json"), "absent.json: no such file");
 	std::filesystem::resize_file(Folder / "bad.json", size_t(600) << 20);
@@ -163,7 +199,8 @@ TEST_F(SceneFiles, ABadFileNamesItsPlaceAndChangesNothing) {
 	EXPECT_THAT(Loaded.ListTree(), ElementsAre(kept));
 }
 
-TEST_F(SceneFiles, AFailedSaveKeepsTheOldFile) {
+TEST_F(SceneFiles, AFailedSaveKeepsTheOldFile)
+{
 	const Entity entity = Loaded.CreateEntity("Odd");
 	const std::string before = Save();
 	entity.AddComponent<MeshComponent>(Mesh::Cube().Upload());
@@ -173,36 +210,52 @@ TEST_F(SceneFiles, AFailedSaveKeepsTheOldFile) {
 	EXPECT_EQ(Files::Read(Folder / "scene.json", 999), before);
 }
 
-TEST_F(SceneFiles, RandomEditsAllUndoneGiveBackTheSameFile) {
+TEST_F(SceneFiles, RandomEditsAllUndoneGiveBackTheSameFile)
+{
 	RegisterComponent<Health>("Health", [](Health& health, Fields& fields) { fields("Points", health.Points); });
 	Random random(11);
-	for (int i = 0; i < 20; i++) Loaded.CreateEntity(std::to_string(i)).AddComponent<Scope<int>>(CreateScope<int>(i));
+	for (int i = 0; i < 20; i++)
+		Loaded.CreateEntity(std::to_string(i)).AddComponent<Scope<int>>(CreateScope<int>(i));
 	const std::string before = Save();
 	SceneHistory history(Loaded);
-	for (int i = 0; i < 600; i++) {
+	for (int i = 0; i < 600; i++)
+	{
 		std::vector<Entity> all = Loaded.ListTree();
-		const Entity a = all.empty() ? Entity() : random.Pick(all), b = all.empty() || random.Below(5) == 0 ? Entity() : random.Pick(all);
-		switch (a ? random.Below(9) : 0) {
+		const Entity a = all.empty() ? Entity() : random.Pick(all),
+		             b = all.empty() || random.Below(5) == 0 ? Entity() : random.Pick(all);
+		switch (a ? random.Below(9) : 0)
+		{
 		case 0: history.NoteCreated(Loaded.CreateEntity()); break;
 		case 1: history.NoteCreated(Loaded.DuplicateEntity(a)); break;
 		case 2: history.Delete(a); break;
 		case 3: history.SetComponent(a, GetComponentType<Health>(), b ? CreateRef<Health>(Health{i}) : nullptr); break;
-		case 4: history.NoteChanged(a, GetComponentType<Transform>(), CreateRef<Transform>(std::exchange(a.GetTransform(), {random.Vector(-3, 3), random.Vector(-3, 3), random.Vector(0.5f, 2)}))); break;
+		case 4:
+			history.NoteChanged(
+			    a, GetComponentType<Transform>(),
+			    CreateRef<Transform>(std::exchange(
+			        a.GetTransform(), {random.Vector(-3, 3), random.Vector(-3, 3), random.Vector(0.5f, 2)})));
+			break;
 		case 5: history.Undo(); break;
 		case 6: history.Redo(); break;
 		default:
-			if (a.Contains(b)) EXPECT_ERROR(history.Reparent(a, b), "cycle");
-			else history.Reparent(a, b);
+			if (a.Contains(b))
+				EXPECT_ERROR(history.Reparent(a, b), "cycle");
+			else
+				history.Reparent(a, b);
 		}
 	}
-	while (history.CanRedo()) history.Redo();
+	while (history.CanRedo())
+		history.Redo();
 	const std::string after = Save();
 	EXPECT_TRUE(history.HasUnsavedEdits());
 	EXPECT_THAT(after, AllOf(HasSubstr("\"parent\""), HasSubstr("\"Points\"")));
-	while (history.CanUndo()) history.Undo();
+	while (history.CanUndo())
+		history.Undo();
 	EXPECT_EQ(Save(), before);
 	EXPECT_FALSE(history.HasUnsavedEdits());
-	for (const Entity entity : Loaded.ListTree()) EXPECT_EQ(std::to_string(*entity.GetComponent<Scope<int>>()), entity.GetName());
-	while (history.CanRedo()) history.Redo();
+	for (const Entity entity : Loaded.ListTree())
+		EXPECT_EQ(std::to_string(*entity.GetComponent<Scope<int>>()), entity.GetName());
+	while (history.CanRedo())
+		history.Redo();
 	EXPECT_EQ(Save(), after);
 }

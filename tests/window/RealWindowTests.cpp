@@ -126,7 +126,8 @@ TEST_P(RealWindow, TheSandboxIsDraggedResizedAndClosed)
 	EXPECT_EQ(result.Status, 0) << result.Output;
 }
 
-TEST_P(RealWindow, ACubeIsEditedWithGizmosSavedAndOpenedAgain) {
+TEST_P(RealWindow, ACubeIsEditedWithGizmosSavedAndOpenedAgain)
+{
 	ApplicationSpecification specification = TestApp::MakeSpecification(GetParam());
 	specification.Headless = false;
 	specification.FrameStep = 0.0;
@@ -137,7 +138,8 @@ TEST_P(RealWindow, ACubeIsEditedWithGizmosSavedAndOpenedAgain) {
 		App().Step(6);
 	};
 	const auto drag = [&](glm::vec2 from, glm::vec2 to) {
-		for (const char* action : {"mousedown", "mouseup"}) {
+		for (const char* action : {"mousedown", "mouseup"})
+		{
 			MoveTo(std::exchange(from, to));
 			App().Step(3);
 			send({action, "1"});
@@ -154,10 +156,13 @@ TEST_P(RealWindow, ACubeIsEditedWithGizmosSavedAndOpenedAgain) {
 	send({"key", "r"});
 	drag(OnGizmo({0, 0.8f, 0}), OnGizmo({0, 1.2f, 0}));
 	const Transform edited = cube.GetTransform();
-	EXPECT_TRUE(edited.Translation.y > start.Translation.y + 1 && edited.Rotation.y > start.Rotation.y + 0.3f && edited.Scale.y > 1.4f);
-	for (int i = 0; i < 3; i++) send({"key", "ctrl+z"});
+	EXPECT_TRUE(edited.Translation.y > start.Translation.y + 1 && edited.Rotation.y > start.Rotation.y + 0.3f &&
+	            edited.Scale.y > 1.4f);
+	for (int i = 0; i < 3; i++)
+		send({"key", "ctrl+z"});
 	EXPECT_EQ(cube.GetTransform(), start);
-	for (int i = 0; i < 3; i++) send({"key", "ctrl+y"});
+	for (int i = 0; i < 3; i++)
+		send({"key", "ctrl+y"});
 	EXPECT_EQ(cube.GetTransform(), edited);
 
 	send({"key", "ctrl+s"});
@@ -170,7 +175,8 @@ TEST_P(RealWindow, ACubeIsEditedWithGizmosSavedAndOpenedAgain) {
 	const Image expected = CaptureScene();
 	Stop();
 
-	const Process sandbox({GetProgram("Sandbox"), "--fixed-dt", "0", "--backend", std::string(GetFlagName(GetParam())), "--open", Folder / "saved.json"});
+	const Process sandbox({GetProgram("Sandbox"), "--fixed-dt", "0", "--backend", std::string(GetFlagName(GetParam())),
+	                       "--open", Folder / "saved.json"});
 	EXPECT_TRUE(WaitFor([&] {
 		const Image image = Grab();
 		return image.Width == 1280 && CountDifferences(CropScene(image), expected) == 0;

@@ -6,13 +6,15 @@ using namespace Engine;
 namespace {
 
 /// A component of our own: its entity is the middle of a grid.
-struct Tiles {
+struct Tiles
+{
 	int PerSide = 20;
 	float Size = 0.46f, Spacing = 0.52f;
 	glm::vec3 NearColor{0.16f, 0.72f, 0.9f}, FarColor{0.5f, 0.25f, 0.92f};
 };
 
-void ListTileFields(Tiles& tiles, Fields& fields) {
+void ListTileFields(Tiles& tiles, Fields& fields)
+{
 	fields("Tiles a side", tiles.PerSide, Fields::Range{1, 1000, true});
 	fields("Tile scale", tiles.Size, Fields::Range{0.01f, 1.0f});
 	fields("Spacing", tiles.Spacing, Fields::Range{0.01f, 1.0f});
@@ -20,16 +22,21 @@ void ListTileFields(Tiles& tiles, Fields& fields) {
 	fields.Color("Far colour", tiles.FarColor);
 }
 
-template<int DegreesPerSecond> class Spin : public ScriptableEntity {
-	void OnUpdate(Timestep step) override {
+template<int DegreesPerSecond>
+class Spin : public ScriptableEntity
+{
+	void OnUpdate(Timestep step) override
+	{
 		float& angle = GetComponent<TransformComponent>().Rotation.y;
 		angle = std::remainder(angle + glm::radians(float(DegreesPerSecond)) * step, glm::two_pi<float>());
 	}
 };
 
-class ShowcaseScene : public Sandbox::EditableLayer {
+class ShowcaseScene : public Sandbox::EditableLayer
+{
 public:
-	ShowcaseScene() : EditableLayer("Showcase") {
+	ShowcaseScene() : EditableLayer("Showcase")
+	{
 		RegisterComponent<Tiles>("Tiles", ListTileFields);
 		RegisterScript<Spin<35>>("Spin left");
 		RegisterScript<Spin<-45>>("Spin right");
@@ -45,19 +52,25 @@ public:
 			cube.AddComponent<MaterialComponent>(glm::vec4(color, 1.0f), nullptr, shaded);
 			return cube;
 		};
-		addCube("Spinning cube", {0.0f, 3.4f, -0.6f}, {25.0f, 0.0f, 0.0f}, 1.8f, {1.0f, 0.42f, 0.3f}).AddComponent<NativeScriptComponent>().Bind("Spin left");
+		addCube("Spinning cube", {0.0f, 3.4f, -0.6f}, {25.0f, 0.0f, 0.0f}, 1.8f, {1.0f, 0.42f, 0.3f})
+		    .AddComponent<NativeScriptComponent>()
+		    .Bind("Spin left");
 		// A child of something that turns goes round it.
 		const Entity orbit = m_Scene.CreateEntity("Orbit");
 		orbit.GetTransform().Translation = {0.0f, 3.4f, -0.6f};
 		orbit.AddComponent<NativeScriptComponent>().Bind("Spin right");
-		addCube("Orbiting cube", {2.9f, 0.3f, 0.0f}, {30.0f, 0.0f, 30.0f}, 0.7f, {1.0f, 0.82f, 0.3f}).SetParent(orbit, false);
-		addCube("Textured cube", {-2.9f, 0.76f, 2.7f}, {0.0f, -20.0f, 0.0f}, 1.5f, glm::vec3(1.0f)).GetComponent<MaterialComponent>().Texture = Texture2D::Create("assets/textures/Crate.png");
+		addCube("Orbiting cube", {2.9f, 0.3f, 0.0f}, {30.0f, 0.0f, 30.0f}, 0.7f, {1.0f, 0.82f, 0.3f})
+		    .SetParent(orbit, false);
+		addCube("Textured cube", {-2.9f, 0.76f, 2.7f}, {0.0f, -20.0f, 0.0f}, 1.5f, glm::vec3(1.0f))
+		    .GetComponent<MaterialComponent>()
+		    .Texture = Texture2D::Create("assets/textures/Crate.png");
 		addCube("Plain cube", {3.2f, 0.51f, 3.1f}, {0.0f, 55.0f, 0.0f}, 1.0f, {0.92f, 0.95f, 1.0f});
 	}
 
 	SceneEditor& GetEditor() override { return m_Editor; }
 
-	void OnUpdate(Timestep step) override {
+	void OnUpdate(Timestep step) override
+	{
 		m_Time += m_Editor.OnUpdate(step);
 
 		RenderCommand::SetDepthTest(DepthTest::Off);
@@ -71,17 +84,22 @@ public:
 		m_Scene.Render(m_Editor.GetCamera());
 	}
 
-	void OnEvent(Event& event) override {
+	void OnEvent(Event& event) override
+	{
 		m_Editor.OnEvent(event);
-		if (event.As<MouseClickedEvent>() && !m_Editor.Selected) SelectGridUnderMouse();
+		if (event.As<MouseClickedEvent>() && !m_Editor.Selected)
+			SelectGridUnderMouse();
 	}
 
-	void OnImGuiRender() override {
+	void OnImGuiRender() override
+	{
 		ImGui::Begin(Sandbox::Panel);
-		if (ImGui::CollapsingHeader("Camera", ImGuiTreeNodeFlags_DefaultOpen)) {
+		if (ImGui::CollapsingHeader("Camera", ImGuiTreeNodeFlags_DefaultOpen))
+		{
 			OrbitCameraController& camera = m_Editor.Controller;
 			UI::EditVector("Target", camera.Target);
-			ImGui::SliderFloat(UI::Row("Distance"), &camera.Distance, 1.0f, 400.0f, "%.1f", ImGuiSliderFlags_Logarithmic);
+			ImGui::SliderFloat(UI::Row("Distance"), &camera.Distance, 1.0f, 400.0f, "%.1f",
+			                   ImGuiSliderFlags_Logarithmic);
 			ImGui::SliderFloat(UI::Row("Yaw"), &camera.Yaw, -180.0f, 180.0f, "%.0f°");
 			ImGui::SliderFloat(UI::Row("Pitch"), &camera.Pitch, -89.0f, 89.0f, "%.0f°");
 			ImGui::Checkbox(UI::Row("Ground"), &m_Editor.ShowGround);
@@ -92,25 +110,31 @@ public:
 
 private:
 	/// One Submit for each tile, each with its own transform and colour. The engine makes them one draw.
-	void DrawTiles(const Tiles& tiles, const glm::mat4& placement) {
+	void DrawTiles(const Tiles& tiles, const glm::mat4& placement)
+	{
 		const glm::mat4 grid = placement * RotateX(glm::radians(-90.0f)), scale = Scale(tiles.Size);
 		const float middle = float(tiles.PerSide - 1) / 2.0f;
 		for (int y = 0; y < tiles.PerSide; y++)
-			for (int x = 0; x < tiles.PerSide; x++) {
+			for (int x = 0; x < tiles.PerSide; x++)
+			{
 				const glm::vec2 place = glm::vec2(x, y) - middle;
 				const float across = 0.5f + (place.y - place.x) / (2.0f * float(tiles.PerSide));
 				const float ripple = 0.88f + 0.12f * std::sin(glm::length(place) * 0.9f - m_Time * 2.0f);
-				m_TileShader->SetFloat4("u_Color", glm::vec4(glm::mix(tiles.NearColor, tiles.FarColor, across) * ripple, 1.0f));
-				Renderer::Submit(m_TileShader, m_Quad, grid * Translate(glm::vec3(place * tiles.Spacing, 0.0f)) * scale);
+				m_TileShader->SetFloat4("u_Color",
+				                        glm::vec4(glm::mix(tiles.NearColor, tiles.FarColor, across) * ripple, 1.0f));
+				Renderer::Submit(m_TileShader, m_Quad,
+				                 grid * Translate(glm::vec3(place * tiles.Spacing, 0.0f)) * scale);
 			}
 	}
 
 	/// The first few meshes darken the tiles beneath them.
-	void SetShadowCasters() {
+	void SetShadowCasters()
+	{
 		std::array<glm::vec4, 4> casters{};
 		size_t count = 0;
 		m_Scene.Each<MeshComponent>([&](Entity entity, const MeshComponent&) {
-			if (count == casters.size()) return;
+			if (count == casters.size())
+				return;
 			const glm::mat4 world = entity.GetWorldMatrix();
 			casters[count++] = {glm::vec3(world[3]), glm::length(world[0])};
 		});
@@ -118,12 +142,17 @@ private:
 	}
 
 	/// The editor picks only meshes, and the tiles are ours.
-	void SelectGridUnderMouse() {
-		const Ray ray = m_Editor.GetCamera().ScreenPointToRay(Input::GetMousePosition(), Application::Get().GetWindow().GetSize());
+	void SelectGridUnderMouse()
+	{
+		const Ray ray =
+		    m_Editor.GetCamera().ScreenPointToRay(Input::GetMousePosition(), Application::Get().GetWindow().GetSize());
 		m_Scene.Each<Tiles>([&](Entity entity, const Tiles& tiles) {
 			const glm::mat4 toGrid = glm::inverse(entity.GetWorldMatrix());
-			const auto hit = Ray{toGrid * glm::vec4(ray.Origin, 1.0f), toGrid * glm::vec4(ray.Direction, 0.0f)}.HitPlane(glm::vec3(0.0f), {0.0f, 1.0f, 0.0f});
-			if (hit && std::max(std::abs(hit->x), std::abs(hit->z)) <= tiles.Spacing * float(tiles.PerSide) / 2.0f) m_Editor.Selected = entity;
+			const auto hit =
+			    Ray{toGrid * glm::vec4(ray.Origin, 1.0f), toGrid * glm::vec4(ray.Direction, 0.0f)}.HitPlane(
+			        glm::vec3(0.0f), {0.0f, 1.0f, 0.0f});
+			if (hit && std::max(std::abs(hit->x), std::abs(hit->z)) <= tiles.Spacing * float(tiles.PerSide) / 2.0f)
+				m_Editor.Selected = entity;
 		});
 	}
 
@@ -131,10 +160,12 @@ private:
 	Ref<Shader> m_TileShader = Shader::Create("assets/shaders/Tile.glsl");
 	Ref<VertexArray> m_Quad = Mesh::Quad().Upload();
 	Scene m_Scene;
-	SceneEditor m_Editor{m_Scene, OrbitCameraController({8.6f, 15.0f, 21.5f}, {-0.3f, 1.0f, 0.0f}, PerspectiveCamera(36.0f))};
+	SceneEditor m_Editor{m_Scene,
+	                     OrbitCameraController({8.6f, 15.0f, 21.5f}, {-0.3f, 1.0f, 0.0f}, PerspectiveCamera(36.0f))};
 	float m_Time = 0.0f;
 };
 
-const bool ShowcaseAdded = Sandbox::AddScene<ShowcaseScene>("showcase", 0, "Click to select, F to frame. Drag to orbit, right-drag to pan, scroll to zoom.");
+const bool ShowcaseAdded = Sandbox::AddScene<ShowcaseScene>(
+    "showcase", 0, "Click to select, F to frame. Drag to orbit, right-drag to pan, scroll to zoom.");
 
 }

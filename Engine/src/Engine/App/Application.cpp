@@ -186,9 +186,10 @@ void Application::Update(Timestep step)
 		ENGINE_PROFILE_SCOPE(layer.GetName());
 		layer.OnUpdate(step);
 	});
-	}
+}
 
-void Application::DrawUI() {
+void Application::DrawUI()
+{
 	m_Layers.ForEach([](Layer& layer) { layer.OnImGuiRender(); });
 	UI::ShowAssetErrors();
 	if (m_Specification.ShowStats)
@@ -216,9 +217,11 @@ void Application::RunFrame()
 		m_UI->BeginFrame(step);
 	Update(step);
 	RenderStats stats = m_Renderer->Batches.TakeStats();
-	if (m_UI) DrawUI();
+	if (m_UI)
+		DrawUI();
 	InputState::Get().SinceFrame = {};
-	if (m_Renderer->Scene.Open) throw Error("The frame ended with a scene open. Follow each Renderer::BeginScene with EndScene.");
+	if (m_Renderer->Scene.Open)
+		throw Error("The frame ended with a scene open. Follow each Renderer::BeginScene with EndScene.");
 	m_Renderer->SubmitFrame(m_Specification.ShowStats);
 	stats.CpuMilliseconds = float((Timer::Now() - start) * 1000.0);
 	m_Renderer->Present(m_Window.IsVSync(), stats);

@@ -10,72 +10,117 @@ namespace Engine {
 static constexpr float EditorMargin = 12.0f, EditorPanelWidth = 330.0f;
 
 SceneEditor::SceneEditor(Scene& scene, OrbitCameraController camera)
-	: Controller(std::move(camera)), History(scene), Document(scene, History), m_Scene(scene), m_Hierarchy(scene, History, Selected), m_Properties(History) {}
+    : Controller(std::move(camera)), History(scene), Document(scene, History), m_Scene(scene),
+      m_Hierarchy(scene, History, Selected), m_Properties(History)
+{
+}
 
-Timestep SceneEditor::OnUpdate(Timestep step) {
+Timestep SceneEditor::OnUpdate(Timestep step)
+{
 	Controller.OnUpdate(step);
-	if (std::exchange(m_StepOnce, false)) step = float(Application::Get().GetSpecification().FixedUpdateStep);
-	else if (Paused) return 0.0f;
+	if (std::exchange(m_StepOnce, false))
+		step = float(Application::Get().GetSpecification().FixedUpdateStep);
+	else if (Paused)
+		return 0.0f;
 	m_Scene.OnUpdate(step);
 	return step;
 }
 
-void SceneEditor::FrameSelection() {
-	if (!Selected) return;
+void SceneEditor::FrameSelection()
+{
+	if (!Selected)
+		return;
 	const Bounds bounds = UI::MeasureWorldBounds(Selected);
 	const float radius = glm::length(bounds.GetHalfSize());
-	if (bounds.IsEmpty() || !std::isfinite(radius)) return;
+	if (bounds.IsEmpty() || !std::isfinite(radius))
+		return;
 	Controller.Target = bounds.GetCenter();
-	if (radius > 0.0f) Controller.Distance = 1.5f * radius / std::sin(glm::radians(std::min(GetCamera().GetFieldOfView(), GetCamera().GetHorizontalFieldOfView())) / 2.0f);
+	if (radius > 0.0f)
+		Controller.Distance =
+		    1.5f * radius /
+		    std::sin(glm::radians(std::min(GetCamera().GetFieldOfView(), GetCamera().GetHorizontalFieldOfView())) /
+		             2.0f);
 }
 
-bool SceneEditor::OnKey(const KeyPressedEvent& press) {
-	const bool control = Input::IsKeyPressed(Key::LeftControl) || Input::IsKeyPressed(Key::RightControl), shift = Input::IsKeyPressed(Key::LeftShift) || Input::IsKeyPressed(Key::RightShift);
+bool SceneEditor::OnKey(const KeyPressedEvent& press)
+{
+	const bool control = Input::IsKeyPressed(Key::LeftControl) || Input::IsKeyPressed(Key::RightControl),
+	           shift = Input::IsKeyPressed(Key::LeftShift) || Input::IsKeyPressed(Key::RightShift);
 	const KeyCode key = press.GetKeyCode();
-	const auto is = [&](KeyCode wanted, bool withControl = false) { return key == wanted && control == withControl && !press.IsRepeat(); };
-	if (is(Key::W)) Gizmo.Mode = UI::GizmoMode::Move;
-	else if (is(Key::E)) Gizmo.Mode = UI::GizmoMode::Rotate;
-	else if (is(Key::R)) Gizmo.Mode = UI::GizmoMode::Scale;
-	else if (UI::IsGizmoDragging() || ImGui::IsAnyItemActive()) return false; // Nothing may change the scene under a drag.
-	else if (control && (key == Key::Z || key == Key::Y)) {
-		if (const Entity subject = key == Key::Z && !shift ? History.Undo() : History.Redo()) Selected = subject;
-	} else if (is(Key::S, true)) shift ? Document.AskToSaveAs() : Document.Save();
-	else if (is(Key::O, true)) Document.AskToOpen();
-	else if (is(Key::D, true)) m_Hierarchy.Duplicate();
-	else if (is(Key::Delete)) m_Hierarchy.Delete();
-	else if (is(Key::F2)) m_Properties.StartRenaming();
-	else if (is(Key::F)) FrameSelection();
-	else if (is(Key::Space)) Paused = !Paused;
-	else return false;
+	const auto is = [&](KeyCode wanted, bool withControl = false) {
+		return key == wanted && control == withControl && !press.IsRepeat();
+	};
+	if (is(Key::W))
+		Gizmo.Mode = UI::GizmoMode::Move;
+	else if (is(Key::E))
+		Gizmo.Mode = UI::GizmoMode::Rotate;
+	else if (is(Key::R))
+		Gizmo.Mode = UI::GizmoMode::Scale;
+	else if (UI::IsGizmoDragging() || ImGui::IsAnyItemActive())
+		return false; // Nothing may change the scene under a drag.
+	else if (control && (key == Key::Z || key == Key::Y))
+	{
+		if (const Entity subject = key == Key::Z && !shift ? History.Undo() : History.Redo())
+			Selected = subject;
+	}
+	else if (is(Key::S, true))
+		shift ? Document.AskToSaveAs() : Document.Save();
+	else if (is(Key::O, true))
+		Document.AskToOpen();
+	else if (is(Key::D, true))
+		m_Hierarchy.Duplicate();
+	else if (is(Key::Delete))
+		m_Hierarchy.Delete();
+	else if (is(Key::F2))
+		m_Properties.StartRenaming();
+	else if (is(Key::F))
+		FrameSelection();
+	else if (is(Key::Space))
+		Paused = !Paused;
+	else
+		return false;
 	return true;
 }
 
-void SceneEditor::OnEvent(Event& event) {
+void SceneEditor::OnEvent(Event& event)
+{
 	Controller.OnEvent(event);
 	Application& app = Application::Get();
-	if (!app.GetImGuiLayer()) return;
+	if (!app.GetImGuiLayer())
+		return;
 
-	if (const auto* press = event.As<KeyPressedEvent>()) event.Handled |= OnKey(*press);
+	if (const auto* press = event.As<KeyPressedEvent>())
+		event.Handled |= OnKey(*press);
 	if (const auto* click = event.As<MouseClickedEvent>(); click && click->GetMouseButton() == Mouse::ButtonLeft)
 		Selected = m_Scene.Pick(GetCamera().ScreenPointToRay(Input::GetMousePosition(), app.GetWindow().GetSize()));
-	if (const auto* drop = event.As<FileDropEvent>(); drop && !drop->GetPaths().empty()) Document.Open(drop->GetPaths().front());
-	if (event.As<WindowCloseEvent>() && History.HasUnsavedEdits()) {
+	if (const auto* drop = event.As<FileDropEvent>(); drop && !drop->GetPaths().empty())
+		Document.Open(drop->GetPaths().front());
+	if (event.As<WindowCloseEvent>() && History.HasUnsavedEdits())
+	{
 		event.Handled = true;
 		Document.WhenSafeToDiscard([&app] { app.Close(); });
 	}
 }
 
-void SceneEditor::ShowFileMenu() {
-	if (UI::ToolButton("File", "Open and save")) ImGui::OpenPopup("File");
-	if (!ImGui::BeginPopup("File")) return;
-	if (ImGui::MenuItem("Open…", "Ctrl+O")) Document.AskToOpen();
-	if (ImGui::MenuItem("Save", "Ctrl+S")) Document.Save();
-	if (ImGui::MenuItem("Save as…", "Ctrl+Shift+S")) Document.AskToSaveAs();
+void SceneEditor::ShowFileMenu()
+{
+	if (UI::ToolButton("File", "Open and save"))
+		ImGui::OpenPopup("File");
+	if (!ImGui::BeginPopup("File"))
+		return;
+	if (ImGui::MenuItem("Open…", "Ctrl+O"))
+		Document.AskToOpen();
+	if (ImGui::MenuItem("Save", "Ctrl+S"))
+		Document.Save();
+	if (ImGui::MenuItem("Save as…", "Ctrl+Shift+S"))
+		Document.AskToSaveAs();
 	ImGui::EndPopup();
 }
 
-void SceneEditor::ShowToolbar() {
-	ImGui::SetNextWindowPos({ImGui::GetIO().DisplaySize.x - EditorPanelWidth - 2.0f * EditorMargin, EditorMargin}, ImGuiCond_Always, {1.0f, 0.0f});
+void SceneEditor::ShowToolbar()
+{
+	ImGui::SetNextWindowPos({ImGui::GetIO().DisplaySize.x - EditorPanelWidth - 2.0f * EditorMargin, EditorMargin},
+	                        ImGuiCond_Always, {1.0f, 0.0f});
 	ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {6.0f, 6.0f});
 	ImGui::Begin("Tools", nullptr, ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_AlwaysAutoResize);
 	ImGui::PopStyleVar();
@@ -87,8 +132,10 @@ void SceneEditor::ShowToolbar() {
 		return clicked;
 	};
 	ShowFileMenu();
-	if (button("Undo", "Ctrl+Z", History.CanUndo(), -1.0f)) History.Undo();
-	if (button("Redo", "Ctrl+Y", History.CanRedo(), 2.0f)) History.Redo();
+	if (button("Undo", "Ctrl+Z", History.CanUndo(), -1.0f))
+		History.Undo();
+	if (button("Redo", "Ctrl+Y", History.CanRedo(), 2.0f))
+		History.Redo();
 	ImGui::SameLine();
 	UI::EditGizmoSettings(Gizmo);
 	ImGui::SameLine();
@@ -97,7 +144,8 @@ void SceneEditor::ShowToolbar() {
 	ImGui::End();
 }
 
-void SceneEditor::ShowPanels() {
+void SceneEditor::ShowPanels()
+{
 	const ImVec2 display = ImGui::GetIO().DisplaySize;
 	const float listHeight = std::max(display.y * 0.32f, 130.0f);
 	const auto begin = [&](const char* name, float top, float height) {
@@ -105,32 +153,44 @@ void SceneEditor::ShowPanels() {
 		ImGui::SetNextWindowSize({EditorPanelWidth, std::max(height, 40.0f)});
 		return ImGui::Begin(name, nullptr, ImGuiWindowFlags_NoResize | ImGuiWindowFlags_NoMove);
 	};
-	if (begin("Hierarchy", EditorMargin, listHeight)) {
-		UI::Hint((Document.GetPath().empty() ? "No file yet" : Document.GetPath().filename().string()) + (History.HasUnsavedEdits() ? ", with unsaved edits" : ""));
-		if (std::string refusal = m_Hierarchy.Show(); !refusal.empty()) Document.ShowMessage(std::move(refusal));
+	if (begin("Hierarchy", EditorMargin, listHeight))
+	{
+		UI::Hint((Document.GetPath().empty() ? "No file yet" : Document.GetPath().filename().string()) +
+		         (History.HasUnsavedEdits() ? ", with unsaved edits" : ""));
+		if (std::string refusal = m_Hierarchy.Show(); !refusal.empty())
+			Document.ShowMessage(std::move(refusal));
 	}
 	ImGui::End();
-	if (begin("Properties", listHeight + 2.0f * EditorMargin, display.y - listHeight - 3.0f * EditorMargin)) m_Properties.Show(Selected);
+	if (begin("Properties", listHeight + 2.0f * EditorMargin, display.y - listHeight - 3.0f * EditorMargin))
+		m_Properties.Show(Selected);
 	ImGui::End();
 }
 
-void SceneEditor::ShowGizmo() {
+void SceneEditor::ShowGizmo()
+{
 	UI::DrawOutline(Selected, GetCamera());
 	const Transform before = Selected.GetTransform();
 	const glm::mat4 parent = Selected.GetParent() ? Selected.GetParent().GetWorldMatrix() : glm::mat4(1.0f);
-	const bool changed = UI::Gizmo(std::to_string(Selected.GetUUID()), Selected.GetTransform(), GetCamera(), Gizmo, parent);
-	if (UI::WasGizmoCancelled()) History.CancelGesture();
-	else if (changed) History.NoteChanged(Selected, GetComponentType<Transform>(), CreateRef<Transform>(before));
+	const bool changed =
+	    UI::Gizmo(std::to_string(Selected.GetUUID()), Selected.GetTransform(), GetCamera(), Gizmo, parent);
+	if (UI::WasGizmoCancelled())
+		History.CancelGesture();
+	else if (changed)
+		History.NoteChanged(Selected, GetComponentType<Transform>(), CreateRef<Transform>(before));
 }
 
-void SceneEditor::OnImGuiRender() {
+void SceneEditor::OnImGuiRender()
+{
 	ENGINE_PROFILE_SCOPE("Scene editor");
-	if (ShowGround) m_Ground.Draw(GetCamera());
+	if (ShowGround)
+		m_Ground.Draw(GetCamera());
 	ShowToolbar();
 	ShowPanels();
-	if (Selected) ShowGizmo();
+	if (Selected)
+		ShowGizmo();
 	Document.ShowDialogs();
-	if (!ImGui::IsAnyItemActive() && !UI::IsGizmoDragging()) History.EndGesture();
+	if (!ImGui::IsAnyItemActive() && !UI::IsGizmoDragging())
+		History.EndGesture();
 }
 
 }

@@ -13,7 +13,8 @@ class KeyPressedEvent;
 
 /// An inspector for a Scene, with an orbit camera, selection, gizmos, undo and files. Call its three hooks from the
 /// layer's, and draw with `scene.Render(editor.GetCamera())`. The scene must outlive it.
-class SceneEditor : Pinned {
+class SceneEditor : Pinned
+{
 public:
 	explicit SceneEditor(Scene& scene, OrbitCameraController camera = OrbitCameraController({4.0f, 4.0f, 8.0f}));
 
@@ -27,8 +28,12 @@ public:
 	void FrameSelection();
 
 	/// Replaces a registered component's list of fields with your own widgets, which return whether they changed it.
-	template<typename T> void SetEditor(std::function<bool(T&)> editor) {
-		m_Properties.SetEditor(GetComponentType<T>(), [edit = std::move(editor)](void* component) { return edit(*static_cast<T*>(component)); });
+	template<typename T>
+	void SetEditor(std::function<bool(T&)> editor)
+	{
+		m_Properties.SetEditor(GetComponentType<T>(), [edit = std::move(editor)](void* component) {
+			return edit(*static_cast<T*>(component));
+		});
 	}
 
 	Entity Selected;

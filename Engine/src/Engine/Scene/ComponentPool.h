@@ -12,7 +12,8 @@ namespace Engine {
 using ComponentType = uint32_t;
 
 /// The components of one type, packed together, with an index from each entity's slot.
-class ComponentPool : Pinned {
+class ComponentPool : Pinned
+{
 public:
 	static constexpr uint32_t None = UINT32_MAX;
 
@@ -33,10 +34,15 @@ public:
 	virtual void Swap(uint32_t slot, Ref<void>& other) = 0;
 
 	/// While one lives, removed components keep their places, so a loop may remove any of them.
-	class Visit : Pinned {
+	class Visit : Pinned
+	{
 	public:
 		explicit Visit(ComponentPool& pool) : m_Pool(pool) { pool.m_Visits++; }
-		~Visit() { if (--m_Pool.m_Visits == 0) m_Pool.CloseGaps(); }
+		~Visit()
+		{
+			if (--m_Pool.m_Visits == 0)
+				m_Pool.CloseGaps();
+		}
 
 	private:
 		ComponentPool& m_Pool;
@@ -56,35 +62,50 @@ private:
 };
 
 /// It grows by pages, so adding a component moves no other.
-template<typename T> class PoolOf final : public ComponentPool {
+template<typename T>
+class PoolOf final : public ComponentPool
+{
 public:
 	T& At(size_t index) { return m_Pages[index / PageSize][index % PageSize]; }
 	T& Get(uint32_t slot) { return At(GetIndex(slot)); }
 	T* Find(uint32_t slot) { return Has(slot) ? &Get(slot) : nullptr; }
 
-	template<typename... Args> T& Add(uint32_t slot, Args&&... args) {
-		if (GetSize() == m_Pages.size() * PageSize) m_Pages.emplace_back().reserve(PageSize);
+	template<typename... Args>
+	T& Add(uint32_t slot, Args&&... args)
+	{
+		if (GetSize() == m_Pages.size() * PageSize)
+			m_Pages.emplace_back().reserve(PageSize);
 		std::vector<T>& page = m_Pages[GetSize() / PageSize];
-		if constexpr (std::is_aggregate_v<T> && !std::is_constructible_v<T, Args...>) page.push_back(T{std::forward<Args>(args)...});
-		else page.emplace_back(std::forward<Args>(args)...);
+		if constexpr (std::is_aggregate_v<T> && !std::is_constructible_v<T, Args...>)
+			page.push_back(T{std::forward<Args>(args)...});
+		else
+			page.emplace_back(std::forward<Args>(args)...);
 		Link(slot);
 		return page.back();
 	}
 
 	void* FindUntyped(uint32_t slot) override { return Find(slot); }
 
-	Ref<void> Copy(uint32_t slot) override {
-		if constexpr (std::is_copy_constructible_v<T>) return CreateRef<T>(Get(slot));
-		else return nullptr;
+	Ref<void> Copy(uint32_t slot) override
+	{
+		if constexpr (std::is_copy_constructible_v<T>)
+			return CreateRef<T>(Get(slot));
+		else
+			return nullptr;
 	}
 
-	void Swap(uint32_t slot, Ref<void>& other) override {
+	void Swap(uint32_t slot, Ref<void>& other) override
+	{
 		T* incoming = static_cast<T*>(other.get());
-		if (incoming && Has(slot)) std::swap(*incoming, Get(slot));
-		else if (incoming) {
+		if (incoming && Has(slot))
+			std::swap(*incoming, Get(slot));
+		else if (incoming)
+		{
 			Add(slot, std::move(*incoming));
 			other.reset();
-		} else if (Has(slot)) {
+		}
+		else if (Has(slot))
+		{
 			other = CreateRef<T>(std::move(Get(slot)));
 			Remove(slot);
 		}
@@ -93,9 +114,11 @@ public:
 private:
 	static constexpr size_t PageSize = 512;
 
-	void MoveLastTo(size_t index) override {
+	void MoveLastTo(size_t index) override
+	{
 		const size_t last = GetSize() - 1;
-		if (index != last) At(index) = std::move(At(last));
+		if (index != last)
+			At(index) = std::move(At(last));
 		m_Pages[last / PageSize].pop_back();
 	}
 
@@ -105,8 +128,11 @@ private:
 ComponentType AddComponentType(Scope<ComponentPool> (*makePool)());
 Scope<ComponentPool> MakeComponentPool(ComponentType type);
 
-template<typename T> ComponentType GetComponentType() {
-	static const ComponentType type = AddComponentType([]() -> Scope<ComponentPool> { return CreateScope<PoolOf<T>>(); });
+template<typename T>
+ComponentType GetComponentType()
+{
+	static const ComponentType type =
+	    AddComponentType([]() -> Scope<ComponentPool> { return CreateScope<PoolOf<T>>(); });
 	return type;
 }
 

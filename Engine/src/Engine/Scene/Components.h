@@ -13,7 +13,10 @@ namespace Engine {
 using TransformComponent = Transform;
 
 /// Every entity has one: its name.
-struct TagComponent { std::string Tag; };
+struct TagComponent
+{
+	std::string Tag;
+};
 
 /// Meshes by name, which is how a scene file refers to them. It starts with cube, cylinder, plane, quad and sphere.
 namespace MeshLibrary {
@@ -28,10 +31,14 @@ std::string_view GetName(const Ref<VertexArray>& mesh);
 }
 
 /// What an entity draws. The built-in shading needs a position, a normal and, for a texture, a UV.
-struct MeshComponent { Ref<VertexArray> Mesh = MeshLibrary::Get("cube"); };
+struct MeshComponent
+{
+	Ref<VertexArray> Mesh = MeshLibrary::Get("cube");
+};
 
 /// How its mesh looks. With an alpha below 1 it is drawn after the others, from back to front.
-struct MaterialComponent {
+struct MaterialComponent
+{
 	glm::vec4 Color{1.0f};
 	Ref<Texture2D> Texture;
 	/// Replaces the built-in shading. It gets u_Color and u_Texture if it has them.
@@ -39,7 +46,8 @@ struct MaterialComponent {
 };
 
 /// It looks along its entity's -z.
-struct CameraComponent {
+struct CameraComponent
+{
 	bool Orthographic = false;
 	/// Vertical, in degrees.
 	float FieldOfView = 60.0f;

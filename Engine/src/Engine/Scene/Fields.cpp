@@ -4,58 +4,80 @@
 
 namespace Engine {
 
-template<typename Map> static std::vector<std::string> ListKeys(const Map& map) {
+template<typename Map>
+static std::vector<std::string> ListKeys(const Map& map)
+{
 	std::vector<std::string> keys;
 	keys.reserve(map.size());
-	for (const auto& [key, value] : map) keys.push_back(key);
+	for (const auto& [key, value] : map)
+		keys.push_back(key);
 	return keys;
 }
 
-static void ListMeshFields(MeshComponent& component, Fields& fields) {
+static void ListMeshFields(MeshComponent& component, Fields& fields)
+{
 	const std::string_view before = MeshLibrary::GetName(component.Mesh);
-	if (fields.IsSaving() && component.Mesh && before.empty()) throw Error("its mesh has no name. Give it one with MeshLibrary::Add.");
+	if (fields.IsSaving() && component.Mesh && before.empty())
+		throw Error("its mesh has no name. Give it one with MeshLibrary::Add.");
 	std::string name(before);
 	fields.Choice("Mesh", name, [] { return ListKeys(MeshLibrary::GetAll()); });
-	if (name != before) component.Mesh = name.empty() ? nullptr : MeshLibrary::Get(name);
+	if (name != before)
+		component.Mesh = name.empty() ? nullptr : MeshLibrary::Get(name);
 }
 
-static void ListScriptFields(NativeScriptComponent& component, Fields& fields) {
+static void ListScriptFields(NativeScriptComponent& component, Fields& fields)
+{
 	const std::string before = component.GetName();
-	if (fields.IsSaving() && component.IsBound() && before.empty()) throw Error("its script has no name. Give it one with RegisterScript.");
+	if (fields.IsSaving() && component.IsBound() && before.empty())
+		throw Error("its script has no name. Give it one with RegisterScript.");
 	std::string name = before;
 	fields.Choice("Script", name, [] { return ListKeys(GetNamedScripts()); });
-	if (name != before) component.Bind(name);
+	if (name != before)
+		component.Bind(name);
 }
 
-static std::vector<ComponentInfo>& GetComponentInfos() {
+static std::vector<ComponentInfo>& GetComponentInfos()
+{
 	static std::vector<ComponentInfo> infos = {
-		DescribeComponent<MeshComponent>("Mesh", ListMeshFields),
-		DescribeComponent<MaterialComponent>("Material", [](MaterialComponent& material, Fields& fields) {
-			fields.Color("Color", material.Color);
-			fields("Texture", material.Texture);
-			fields("Shader", material.CustomShader);
-		}),
-		DescribeComponent<CameraComponent>("Camera", [](CameraComponent& camera, Fields& fields) {
-			fields("Primary", camera.Primary);
-			fields("Orthographic", camera.Orthographic);
-			fields("Field of view", camera.FieldOfView, Fields::Range{1.0f, 179.0f});
-			fields("Size", camera.Size);
-			fields("Near", camera.Near);
-			fields("Far", camera.Far);
-		}),
-		DescribeComponent<NativeScriptComponent>("Script", ListScriptFields),
+	    DescribeComponent<MeshComponent>("Mesh", ListMeshFields),
+	    DescribeComponent<MaterialComponent>("Material",
+	                                         [](MaterialComponent& material, Fields& fields) {
+		                                         fields.Color("Color", material.Color);
+		                                         fields("Texture", material.Texture);
+		                                         fields("Shader", material.CustomShader);
+	                                         }),
+	    DescribeComponent<CameraComponent>("Camera",
+	                                       [](CameraComponent& camera, Fields& fields) {
+		                                       fields("Primary", camera.Primary);
+		                                       fields("Orthographic", camera.Orthographic);
+		                                       fields("Field of view", camera.FieldOfView, Fields::Range{1.0f, 179.0f});
+		                                       fields("Size", camera.Size);
+		                                       fields("Near", camera.Near);
+		                                       fields("Far", camera.Far);
+	                                       }),
+	    DescribeComponent<NativeScriptComponent>("Script", ListScriptFields),
 	};
 	return infos;
 }
 
-const std::vector<ComponentInfo>& GetRegisteredComponents() { return GetComponentInfos(); }
+const std::vector<ComponentInfo>& GetRegisteredComponents()
+{
+	return GetComponentInfos();
+}
 
-void RegisterComponent(ComponentInfo info) {
+void RegisterComponent(ComponentInfo info)
+{
 	std::vector<ComponentInfo>& infos = GetComponentInfos();
-	const auto known = std::find_if(infos.begin(), infos.end(), [&](const ComponentInfo& other) { return other.Name == info.Name || other.Type == info.Type; });
-	if (known == infos.end()) infos.push_back(std::move(info));
-	else if (known->Type == info.Type && known->Name == info.Name) *known = std::move(info);
-	else throw Error("RegisterComponent: '{}' clashes with '{}'. Each type needs one name of its own.", info.Name, known->Name);
+	const auto known = std::find_if(infos.begin(), infos.end(), [&](const ComponentInfo& other) {
+		return other.Name == info.Name || other.Type == info.Type;
+	});
+	if (known == infos.end())
+		infos.push_back(std::move(info));
+	else if (known->Type == info.Type && known->Name == info.Name)
+		*known = std::move(info);
+	else
+		throw Error("RegisterComponent: '{}' clashes with '{}'. Each type needs one name of its own.", info.Name,
+		            known->Name);
 }
 
 }

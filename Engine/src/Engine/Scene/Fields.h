@@ -7,9 +7,11 @@
 namespace Engine {
 
 /// Is shown each field of a component. One list of fields gives a component its editor, its saving and its loading.
-class Fields {
+class Fields
+{
 public:
-	struct Range {
+	struct Range
+	{
 		float Min, Max;
 		/// For a range that spans powers of ten.
 		bool Logarithmic = false;
@@ -22,11 +24,25 @@ public:
 	virtual void operator()(std::string_view name, std::string& value) = 0;
 	virtual void operator()(std::string_view name, Ref<Texture2D>& texture) = 0;
 	virtual void operator()(std::string_view name, Ref<Shader>& shader) = 0;
-	void operator()(std::string_view name, float& value, std::optional<Range> range = {}) { Floats(name, {&value, 1}, false, range); }
-	template<glm::length_t L> void operator()(std::string_view name, glm::vec<L, float>& value) { Floats(name, {&value.x, L}, false, {}); }
-	template<glm::length_t L> void Color(std::string_view name, glm::vec<L, float>& value) { Floats(name, {&value.x, L}, true, {}); }
+	void operator()(std::string_view name, float& value, std::optional<Range> range = {})
+	{
+		Floats(name, {&value, 1}, false, range);
+	}
+	template<glm::length_t L>
+	void operator()(std::string_view name, glm::vec<L, float>& value)
+	{
+		Floats(name, {&value.x, L}, false, {});
+	}
+	template<glm::length_t L>
+	void Color(std::string_view name, glm::vec<L, float>& value)
+	{
+		Floats(name, {&value.x, L}, true, {});
+	}
 	/// Text that the inspector picks from a list.
-	virtual void Choice(std::string_view name, std::string& value, const std::function<std::vector<std::string>()>&) { (*this)(name, value); }
+	virtual void Choice(std::string_view name, std::string& value, const std::function<std::vector<std::string>()>&)
+	{
+		(*this)(name, value);
+	}
 	/// Whether the values are going into a file.
 	virtual bool IsSaving() const { return false; }
 
@@ -34,7 +50,8 @@ protected:
 	virtual void Floats(std::string_view name, std::span<float> values, bool isColor, std::optional<Range> range) = 0;
 };
 
-struct ComponentInfo {
+struct ComponentInfo
+{
 	std::string Name;
 	ComponentType Type;
 	std::function<Ref<void>()> MakeDefault;
@@ -45,15 +62,26 @@ struct ComponentInfo {
 const std::vector<ComponentInfo>& GetRegisteredComponents();
 void RegisterComponent(ComponentInfo info);
 
-template<typename T> ComponentInfo DescribeComponent(std::string name, std::function<void(T&, Fields&)> listFields) {
+template<typename T>
+ComponentInfo DescribeComponent(std::string name, std::function<void(T&, Fields&)> listFields)
+{
 	static_assert(std::is_copy_constructible_v<T>, "Undo needs to copy a component that the inspector edits");
-	return {std::move(name), GetComponentType<T>(), [] { return CreateRef<T>(); }, [list = std::move(listFields)](void* component, Fields& fields) { list(*static_cast<T*>(component), fields); }};
+	return {
+	    std::move(name), GetComponentType<T>(), [] { return CreateRef<T>(); },
+	    [list = std::move(listFields)](void* component, Fields& fields) { list(*static_cast<T*>(component), fields); }};
 }
 
 /// Makes one of your component types editable and savable. Only what `listFields` lists is saved.
-template<typename T> void RegisterComponent(std::string name, std::function<void(T&, Fields&)> listFields) { RegisterComponent(DescribeComponent<T>(std::move(name), std::move(listFields))); }
+template<typename T>
+void RegisterComponent(std::string name, std::function<void(T&, Fields&)> listFields)
+{
+	RegisterComponent(DescribeComponent<T>(std::move(name), std::move(listFields)));
+}
 
 /// What a file had that this app does not know, kept to be saved again: by component, its other fields as JSON members.
-struct UnknownData { std::map<std::string, std::vector<std::string>> Members; };
+struct UnknownData
+{
+	std::map<std::string, std::vector<std::string>> Members;
+};
 
 }

@@ -8,7 +8,8 @@
 namespace Engine {
 
 /// A mesh's triangles on the CPU, taking its first attribute as the position. Any other mesh has none.
-class MeshTriangles {
+class MeshTriangles
+{
 public:
 	explicit MeshTriangles(const VertexArray& mesh);
 

@@ -5,36 +5,46 @@
 
 namespace Engine {
 
-template<typename Anchor> static std::vector<Anchor*>& GetSpareAnchors() {
+template<typename Anchor>
+static std::vector<Anchor*>& GetSpareAnchors()
+{
 	static auto* const anchors = new std::vector<Anchor*>; // Never destroyed: users keep scenes in statics.
 	return *anchors;
 }
 
-Scene::Scene() : m_Renderer(CreateScope<SceneRenderer>(*this)) {
+Scene::Scene() : m_Renderer(CreateScope<SceneRenderer>(*this))
+{
 	auto& spare = GetSpareAnchors<Entity::Anchor>();
-	if (spare.empty()) spare.push_back(new Entity::Anchor);
+	if (spare.empty())
+		spare.push_back(new Entity::Anchor);
 	m_Anchor = spare.back();
 	spare.pop_back();
 	m_Anchor->Owner = this;
 }
 
-Scene::~Scene() {
+Scene::~Scene()
+{
 	Each<NativeScriptComponent>([](Entity, NativeScriptComponent& script) { script.Stop(); });
 	m_Anchor->Owner = nullptr;
 	GetSpareAnchors<Entity::Anchor>().push_back(m_Anchor);
 }
 
-uint32_t Scene::Check(Entity entity, const char* call) const {
-	if (&entity.GetScene() != this) throw Error("{}: '{}' belongs to another Scene", call, entity.GetName());
+uint32_t Scene::Check(Entity entity, const char* call) const
+{
+	if (&entity.GetScene() != this)
+		throw Error("{}: '{}' belongs to another Scene", call, entity.GetName());
 	return entity.m_Slot;
 }
 
-ComponentPool& Scene::AddPool(ComponentType type) {
-	if (type >= m_Pools.size()) m_Pools.resize(type + size_t(1));
+ComponentPool& Scene::AddPool(ComponentType type)
+{
+	if (type >= m_Pools.size())
+		m_Pools.resize(type + size_t(1));
 	return *(m_Pools[type] = MakeComponentPool(type));
 }
 
-void Scene::Link(uint32_t slot, uint32_t parent, uint32_t next) {
+void Scene::Link(uint32_t slot, uint32_t parent, uint32_t next)
+{
 	Node &node = m_Nodes[slot], &above = GetNodeOrRoots(parent);
 	node.Parent = parent;
 	node.Next = next;
@@ -43,7 +53,8 @@ void Scene::Link(uint32_t slot, uint32_t parent, uint32_t next) {
 	m_StructureVersion++;
 }
 
-void Scene::Unlink(uint32_t slot) {
+void Scene::Unlink(uint32_t slot)
+{
 	const Node& node = m_Nodes[slot];
 	Node& above = GetNodeOrRoots(node.Parent);
 	(node.Previous == None ? above.FirstChild : m_Nodes[node.Previous].Next) = node.Next;
@@ -51,10 +62,13 @@ void Scene::Unlink(uint32_t slot) {
 	m_StructureVersion++;
 }
 
-Entity Scene::CreateEntityWithUUID(UUID id, std::string name) {
+Entity Scene::CreateEntityWithUUID(UUID id, std::string name)
+{
 	static uint32_t lastGeneration = 0;
-	if (id == 0 || m_SlotOfID.contains(id)) throw Error("the ID {:016x} is {}", uint64_t(id), id == 0 ? "not allowed" : "used twice");
-	if (m_FreeSlots.empty()) {
+	if (id == 0 || m_SlotOfID.contains(id))
+		throw Error("the ID {:016x} is {}", uint64_t(id), id == 0 ? "not allowed" : "used twice");
+	if (m_FreeSlots.empty())
+	{
 		m_FreeSlots.push_back(uint32_t(m_Nodes.size()));
 		m_Nodes.emplace_back();
 		m_Generations.push_back(0);
@@ -71,85 +85,116 @@ Entity Scene::CreateEntityWithUUID(UUID id, std::string name) {
 	return At(slot);
 }
 
-std::vector<Entity> Scene::ListTree(Entity root) const {
+std::vector<Entity> Scene::ListTree(Entity root) const
+{
 	const uint32_t top = root == Entity() ? None : Check(root, "Scene::ListTree");
 	std::vector<Entity> entities;
-	for (uint32_t slot = top == None ? m_Roots.FirstChild : top; slot != None;) {
+	for (uint32_t slot = top == None ? m_Roots.FirstChild : top; slot != None;)
+	{
 		entities.push_back(At(slot));
-		if (m_Nodes[slot].FirstChild != None) {
+		if (m_Nodes[slot].FirstChild != None)
+		{
 			slot = m_Nodes[slot].FirstChild;
 			continue;
 		}
-		while (slot != top && m_Nodes[slot].Next == None) slot = m_Nodes[slot].Parent;
+		while (slot != top && m_Nodes[slot].Next == None)
+			slot = m_Nodes[slot].Parent;
 		slot = slot == top ? None : m_Nodes[slot].Next;
 	}
 	return entities;
 }
 
-void Scene::DestroyEntity(Entity entity) {
+void Scene::DestroyEntity(Entity entity)
+{
 	Check(entity, "Scene::DestroyEntity");
 	// Scripts end while their entities are whole. One may destroy any of them itself.
 	for (const Entity doomed : ListTree(entity))
-		if (auto* script = doomed ? doomed.FindComponent<NativeScriptComponent>() : nullptr) script->Stop();
-	if (!entity) return;
+		if (auto* script = doomed ? doomed.FindComponent<NativeScriptComponent>() : nullptr)
+			script->Stop();
+	if (!entity)
+		return;
 
 	const std::vector<Entity> tree = ListTree(entity);
 	Unlink(entity.m_Slot);
-	for (const Entity doomed : tree) {
+	for (const Entity doomed : tree)
+	{
 		m_Generations[doomed.m_Slot] = 0;
 		m_SlotOfID.erase(m_Nodes[doomed.m_Slot].ID);
 		for (const Scope<ComponentPool>& pool : m_Pools)
-			if (pool) pool->Remove(doomed.m_Slot);
+			if (pool)
+				pool->Remove(doomed.m_Slot);
 		m_FreeSlots.push_back(doomed.m_Slot);
 	}
 }
 
-void Scene::Clear() { while (m_Roots.LastChild != None) DestroyEntity(At(m_Roots.LastChild)); }
+void Scene::Clear()
+{
+	while (m_Roots.LastChild != None)
+		DestroyEntity(At(m_Roots.LastChild));
+}
 
-Entity Scene::DuplicateEntity(Entity entity) {
+Entity Scene::DuplicateEntity(Entity entity)
+{
 	Check(entity, "Scene::DuplicateEntity");
 	std::unordered_map<uint32_t, Entity> copies;
-	for (const Entity original : ListTree(entity)) {
+	for (const Entity original : ListTree(entity))
+	{
 		const Entity copy = copies[original.m_Slot] = CreateEntity();
-		if (original == entity) Place(copy, entity.GetParent(), entity.GetNextSibling() == copy ? Entity() : entity.GetNextSibling());
-		else Place(copy, copies[original.GetParent().m_Slot], {});
+		if (original == entity)
+			Place(copy, entity.GetParent(), entity.GetNextSibling() == copy ? Entity() : entity.GetNextSibling());
+		else
+			Place(copy, copies[original.GetParent().m_Slot], {});
 		for (const ComponentType type : ListComponents(original))
-			if (Ref<void> component = m_Pools[type]->Copy(original.m_Slot)) m_Pools[type]->Swap(copy.m_Slot, component);
+			if (Ref<void> component = m_Pools[type]->Copy(original.m_Slot))
+				m_Pools[type]->Swap(copy.m_Slot, component);
 	}
 	return copies[entity.m_Slot];
 }
 
-void Scene::Place(Entity entity, Entity parent, Entity next) {
+void Scene::Place(Entity entity, Entity parent, Entity next)
+{
 	const char* const call = "Scene::Place";
-	const uint32_t slot = Check(entity, call), parentSlot = parent == Entity() ? None : Check(parent, call), nextSlot = next == Entity() ? None : Check(next, call);
-	if (entity.Contains(parent)) throw Error("'{}' cannot go under '{}': that would make a cycle", entity.GetName(), parent.GetName());
-	if (next && (next == entity || next.GetParent() != parent)) throw Error("{}: '{}' is not another child of that parent", call, next.GetName());
+	const uint32_t slot = Check(entity, call), parentSlot = parent == Entity() ? None : Check(parent, call),
+	               nextSlot = next == Entity() ? None : Check(next, call);
+	if (entity.Contains(parent))
+		throw Error("'{}' cannot go under '{}': that would make a cycle", entity.GetName(), parent.GetName());
+	if (next && (next == entity || next.GetParent() != parent))
+		throw Error("{}: '{}' is not another child of that parent", call, next.GetName());
 	Unlink(slot);
 	Link(slot, parentSlot, nextSlot);
 }
 
-Entity Scene::GetEntityByUUID(UUID id) const {
+Entity Scene::GetEntityByUUID(UUID id) const
+{
 	const auto found = m_SlotOfID.find(id);
 	return found == m_SlotOfID.end() ? Entity() : At(found->second);
 }
 
-Entity Scene::FindEntityByName(std::string_view name) {
+Entity Scene::FindEntityByName(std::string_view name)
+{
 	Entity found;
-	Each<TagComponent>([&](Entity entity, const TagComponent& tag) { if (found == Entity() && tag.Tag == name) found = entity; });
+	Each<TagComponent>([&](Entity entity, const TagComponent& tag) {
+		if (found == Entity() && tag.Tag == name)
+			found = entity;
+	});
 	return found;
 }
 
-std::vector<ComponentType> Scene::ListComponents(Entity entity) const {
+std::vector<ComponentType> Scene::ListComponents(Entity entity) const
+{
 	const uint32_t slot = Check(entity, "Scene::ListComponents");
 	std::vector<ComponentType> types;
 	for (ComponentType type = 0; type < m_Pools.size(); type++)
-		if (m_Pools[type] && m_Pools[type]->Has(slot)) types.push_back(type);
+		if (m_Pools[type] && m_Pools[type]->Has(slot))
+			types.push_back(type);
 	return types;
 }
 
-void Scene::TakeEntitiesOf(Scene& other) {
+void Scene::TakeEntitiesOf(Scene& other)
+{
 	if (std::any_of(m_Pools.begin(), m_Pools.end(), [](const auto& pool) { return pool && pool->IsBeingVisited(); }))
-		throw Error("Scene::Load cannot run inside a script or Scene::Each. Hand it to Application::SubmitToMainThread.");
+		throw Error(
+		    "Scene::Load cannot run inside a script or Scene::Each. Hand it to Application::SubmitToMainThread.");
 	Each<NativeScriptComponent>([](Entity, NativeScriptComponent& script) { script.Stop(); });
 	std::swap(m_Nodes, other.m_Nodes);
 	std::swap(m_Generations, other.m_Generations);
@@ -160,10 +205,22 @@ void Scene::TakeEntitiesOf(Scene& other) {
 	m_StructureVersion++;
 }
 
-void Scene::OnUpdate(Timestep step) { Each<NativeScriptComponent>([&](Entity entity, NativeScriptComponent& script) { script.Update(entity, step); }); }
+void Scene::OnUpdate(Timestep step)
+{
+	Each<NativeScriptComponent>([&](Entity entity, NativeScriptComponent& script) { script.Update(entity, step); });
+}
 
-void Scene::Render(const Camera& camera) { m_Renderer->Render(camera); }
-void Scene::Render() { m_Renderer->Render(m_Renderer->GetPrimaryCamera()); }
-Entity Scene::Pick(const Ray& ray) { return m_Renderer->Pick(ray); }
+void Scene::Render(const Camera& camera)
+{
+	m_Renderer->Render(camera);
+}
+void Scene::Render()
+{
+	m_Renderer->Render(m_Renderer->GetPrimaryCamera());
+}
+Entity Scene::Pick(const Ray& ray)
+{
+	return m_Renderer->Pick(ray);
+}
 
 }

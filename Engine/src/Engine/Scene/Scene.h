@@ -16,19 +16,28 @@ class SceneRenderer;
 
 /// A handle to an entity. It is false once the entity or its scene is gone, and using it then throws Error.
 /// A reference to a component lasts until one of that type is removed from the scene.
-class Entity {
+class Entity
+{
 public:
 	Entity() = default;
 
 	explicit operator bool() const;
 	bool operator==(const Entity&) const = default;
 
-	template<typename T, typename... Args> T& AddComponent(Args&&... args) const;
-	template<typename T> T& GetComponent() const;
+	template<typename T, typename... Args>
+	T& AddComponent(Args&&... args) const;
+	template<typename T>
+	T& GetComponent() const;
 	/// Null if it has none.
-	template<typename T> T* FindComponent() const;
-	template<typename T> bool HasComponent() const { return FindComponent<T>() != nullptr; }
-	template<typename T> void RemoveComponent() const;
+	template<typename T>
+	T* FindComponent() const;
+	template<typename T>
+	bool HasComponent() const
+	{
+		return FindComponent<T>() != nullptr;
+	}
+	template<typename T>
+	void RemoveComponent() const;
 
 	/// It stays the same through saving, loading, and undoing a deletion.
 	UUID GetUUID() const;
@@ -54,9 +63,15 @@ private:
 	friend class Scene;
 
 	/// Outlives the scene, so that a handle can always ask.
-	struct Anchor { Scene* Owner; };
+	struct Anchor
+	{
+		Scene* Owner;
+	};
 
-	Entity(const Anchor* anchor, uint32_t slot, uint32_t generation) : m_Anchor(anchor), m_Slot(slot), m_Generation(generation) {}
+	Entity(const Anchor* anchor, uint32_t slot, uint32_t generation)
+	    : m_Anchor(anchor), m_Slot(slot), m_Generation(generation)
+	{
+	}
 	[[noreturn]] void ThrowAboutComponent(const char* problem, const std::type_info& type) const;
 
 	const Anchor* m_Anchor = nullptr;
@@ -64,7 +79,8 @@ private:
 };
 
 /// Entities in a hierarchy, with components of any movable type.
-class Scene : Pinned {
+class Scene : Pinned
+{
 public:
 	Scene();
 	~Scene();
@@ -85,7 +101,9 @@ public:
 
 	/// Calls `visit(entity, first, rest...)` for each entity with all these components. Name the rarest first.
 	/// It may create and destroy entities and components; new ones are not visited.
-	template<typename First, typename... Rest, typename Visit> void Each(const Visit& visit) {
+	template<typename First, typename... Rest, typename Visit>
+	void Each(const Visit& visit)
+	{
 		PoolOf<First>& pool = GetPool<First>();
 		const ComponentPool::Visit visiting(pool);
 		[&](PoolOf<Rest>&... others) {
@@ -116,8 +134,15 @@ public:
 
 	/// Changes when an entity is made, destroyed or moved in the hierarchy.
 	uint64_t GetStructureVersion() const { return m_StructureVersion; }
-	ComponentPool& GetPool(ComponentType type) { return type < m_Pools.size() && m_Pools[type] ? *m_Pools[type] : AddPool(type); }
-	template<typename T> PoolOf<T>& GetPool() { return static_cast<PoolOf<T>&>(GetPool(GetComponentType<T>())); }
+	ComponentPool& GetPool(ComponentType type)
+	{
+		return type < m_Pools.size() && m_Pools[type] ? *m_Pools[type] : AddPool(type);
+	}
+	template<typename T>
+	PoolOf<T>& GetPool()
+	{
+		return static_cast<PoolOf<T>&>(GetPool(GetComponentType<T>()));
+	}
 	/// The types of the components that an entity has.
 	std::vector<ComponentType> ListComponents(Entity entity) const;
 
@@ -127,7 +152,8 @@ private:
 
 	static constexpr uint32_t None = ComponentPool::None;
 
-	struct Node {
+	struct Node
+	{
 		uint64_t ID = 0;
 		uint32_t Parent = None, FirstChild = None, LastChild = None, Previous = None, Next = None;
 	};
@@ -148,30 +174,45 @@ private:
 	std::unordered_map<uint64_t, uint32_t> m_SlotOfID;
 	std::vector<Scope<ComponentPool>> m_Pools;
 	uint64_t m_StructureVersion = 1;
-	
+
 	Scope<SceneRenderer> m_Renderer;
 };
 
-inline Entity::operator bool() const {
+inline Entity::operator bool() const
+{
 	const Scene* scene = m_Anchor ? m_Anchor->Owner : nullptr;
 	return scene && m_Slot < scene->m_Generations.size() && scene->m_Generations[m_Slot] == m_Generation;
 }
 
-template<typename T> T* Entity::FindComponent() const { return GetScene().GetPool<T>().Find(m_Slot); }
+template<typename T>
+T* Entity::FindComponent() const
+{
+	return GetScene().GetPool<T>().Find(m_Slot);
+}
 
-template<typename T> T& Entity::GetComponent() const {
+template<typename T>
+T& Entity::GetComponent() const
+{
 	T* component = FindComponent<T>();
-	if (!component) ThrowAboutComponent("Entity::GetComponent: '{}' has no {}. Add it first, or check with HasComponent.", typeid(T));
+	if (!component)
+		ThrowAboutComponent("Entity::GetComponent: '{}' has no {}. Add it first, or check with HasComponent.",
+		                    typeid(T));
 	return *component;
 }
 
-template<typename T, typename... Args> T& Entity::AddComponent(Args&&... args) const {
-	if (HasComponent<T>()) ThrowAboutComponent("Entity::AddComponent: '{}' already has a {}. Use GetComponent.", typeid(T));
+template<typename T, typename... Args>
+T& Entity::AddComponent(Args&&... args) const
+{
+	if (HasComponent<T>())
+		ThrowAboutComponent("Entity::AddComponent: '{}' already has a {}. Use GetComponent.", typeid(T));
 	return GetScene().GetPool<T>().Add(m_Slot, std::forward<Args>(args)...);
 }
 
-template<typename T> void Entity::RemoveComponent() const {
-	static_assert(!std::is_same_v<T, Transform> && !std::is_same_v<T, TagComponent>, "Every entity keeps its transform and its name");
+template<typename T>
+void Entity::RemoveComponent() const
+{
+	static_assert(!std::is_same_v<T, Transform> && !std::is_same_v<T, TagComponent>,
+	              "Every entity keeps its transform and its name");
 	GetScene().GetPool<T>().Remove(m_Slot);
 }
 

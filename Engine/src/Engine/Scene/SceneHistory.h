@@ -8,7 +8,8 @@
 namespace Engine {
 
 /// Edits to a scene that can be undone. Steps find their entities by ID, and skip one that something else destroyed.
-class SceneHistory : Pinned {
+class SceneHistory : Pinned
+{
 public:
 	static constexpr size_t MostSteps = 10'000;
 
@@ -41,7 +42,8 @@ public:
 	uint64_t GetVersion() const { return m_Version; }
 
 private:
-	struct Step {
+	struct Step
+	{
 		UUID Subject;
 		/// Swaps the scene's state with the one that the step holds, so it both undoes and redoes.
 		std::function<void()> Toggle;

@@ -10,7 +10,8 @@
 namespace Engine {
 
 /// A sun and a sky, worked out at each vertex.
-static Ref<Shader> MakeBuiltInShader(bool textured) {
+static Ref<Shader> MakeBuiltInShader(bool textured)
+{
 	const std::string define = textured ? "#define TEXTURED\n" : "";
 	return Shader::Create("Scene's built-in shading", define + R"(
 layout(location = 0) in vec3 a_Position;
@@ -34,7 +35,8 @@ void main()
 	v_TexCoord = a_TexCoord;
 #endif
 	gl_Position = u_ViewProjection * (u_Transform * vec4(a_Position, 1.0));
-})", define + R"(
+})",
+	                      define + R"(
 in vec4 v_Color;
 in vec2 v_TexCoord;
 out vec4 o_Color;
@@ -52,57 +54,80 @@ void main()
 })");
 }
 
-inline glm::mat4 SceneRenderer::GetLocalMatrix(uint32_t slot) {
+inline glm::mat4 SceneRenderer::GetLocalMatrix(uint32_t slot)
+{
 	const Transform& transform = m_Transforms->Get(slot);
 	Cached& cached = m_Cache[slot];
 	constexpr size_t rotationAndScale = 2 * sizeof(glm::vec3);
-	if (std::memcmp(reinterpret_cast<const std::byte*>(&transform) + offsetof(Transform, Rotation), reinterpret_cast<const std::byte*>(&cached), rotationAndScale) != 0) cached = {transform.Rotation, transform.Scale, transform.GetTransform(), cached.FamilyIndex};
-	return {glm::vec4(cached.Basis[0], 0.0f), glm::vec4(cached.Basis[1], 0.0f), glm::vec4(cached.Basis[2], 0.0f), glm::vec4(transform.Translation, 1.0f)};
+	if (std::memcmp(reinterpret_cast<const std::byte*>(&transform) + offsetof(Transform, Rotation),
+	                reinterpret_cast<const std::byte*>(&cached), rotationAndScale) != 0)
+		cached = {transform.Rotation, transform.Scale, transform.GetTransform(), cached.FamilyIndex};
+	return {glm::vec4(cached.Basis[0], 0.0f), glm::vec4(cached.Basis[1], 0.0f), glm::vec4(cached.Basis[2], 0.0f),
+	        glm::vec4(transform.Translation, 1.0f)};
 }
 
-inline glm::mat4 SceneRenderer::GetWorldMatrix(uint32_t slot) {
+inline glm::mat4 SceneRenderer::GetWorldMatrix(uint32_t slot)
+{
 	const uint32_t index = m_Cache[slot].FamilyIndex;
 	return index == ComponentPool::None ? GetLocalMatrix(slot) : m_Family[index].World;
 }
 
-void SceneRenderer::UpdateWorldMatrices() {
+void SceneRenderer::UpdateWorldMatrices()
+{
 	m_Transforms = &m_Scene.GetPool<Transform>();
-	if (std::exchange(m_FamilyVersion, m_Scene.GetStructureVersion()) != m_Scene.GetStructureVersion()) {
-		for (const Relative& relative : m_Family) m_Cache[relative.Slot].FamilyIndex = ComponentPool::None;
+	if (std::exchange(m_FamilyVersion, m_Scene.GetStructureVersion()) != m_Scene.GetStructureVersion())
+	{
+		for (const Relative& relative : m_Family)
+			m_Cache[relative.Slot].FamilyIndex = ComponentPool::None;
 		m_Family.clear();
 		m_Cache.resize(m_Scene.m_Nodes.size());
-		for (const Entity entity : m_Scene.ListTree()) {
+		for (const Entity entity : m_Scene.ListTree())
+		{
 			const Scene::Node& node = m_Scene.m_Nodes[entity.GetSlot()];
-			if (node.Parent == Scene::None && node.FirstChild == Scene::None) continue;
+			if (node.Parent == Scene::None && node.FirstChild == Scene::None)
+				continue;
 			m_Cache[entity.GetSlot()].FamilyIndex = uint32_t(m_Family.size());
-			m_Family.push_back({entity.GetSlot(), node.Parent == Scene::None ? Scene::None : m_Cache[node.Parent].FamilyIndex, {}});
+			m_Family.push_back(
+			    {entity.GetSlot(), node.Parent == Scene::None ? Scene::None : m_Cache[node.Parent].FamilyIndex, {}});
 		}
 	}
-	for (Relative& relative : m_Family) relative.World = relative.ParentIndex == Scene::None ? GetLocalMatrix(relative.Slot) : m_Family[relative.ParentIndex].World * GetLocalMatrix(relative.Slot);
+	for (Relative& relative : m_Family)
+		relative.World = relative.ParentIndex == Scene::None
+		                     ? GetLocalMatrix(relative.Slot)
+		                     : m_Family[relative.ParentIndex].World * GetLocalMatrix(relative.Slot);
 }
 
-void SceneRenderer::UseMaterial(const MaterialComponent& material) {
+void SceneRenderer::UseMaterial(const MaterialComponent& material)
+{
 	Ref<Shader>& builtIn = material.Texture ? m_Textured : m_Plain;
-	if (!builtIn && !material.CustomShader) builtIn = MakeBuiltInShader(material.Texture != nullptr);
+	if (!builtIn && !material.CustomShader)
+		builtIn = MakeBuiltInShader(material.Texture != nullptr);
 	m_Material = &material;
 	m_Shader = material.CustomShader ? &material.CustomShader : &builtIn;
 	Shader& shader = **m_Shader;
 	m_TakesColor = shader.HasUniform("u_Color");
-	if (!shader.HasUniform("u_Texture")) return;
-	if (!m_White) {
+	if (!shader.HasUniform("u_Texture"))
+		return;
+	if (!m_White)
+	{
 		m_White = Texture2D::Create(1, 1);
 		m_White->SetData("\xFF\xFF\xFF\xFF", 4);
 	}
 	shader.SetTexture("u_Texture", material.Texture ? material.Texture : m_White);
 }
 
-[[gnu::always_inline]] inline void SceneRenderer::Submit(const Ref<VertexArray>& mesh, const MaterialComponent& material, const glm::mat4& world) {
-	if (!m_Material || material.Texture != m_Material->Texture || material.CustomShader != m_Material->CustomShader) UseMaterial(material);
-	if (m_TakesColor) (*m_Shader)->SetFloat4("u_Color", material.Color);
+[[gnu::always_inline]] inline void SceneRenderer::Submit(const Ref<VertexArray>& mesh,
+                                                         const MaterialComponent& material, const glm::mat4& world)
+{
+	if (!m_Material || material.Texture != m_Material->Texture || material.CustomShader != m_Material->CustomShader)
+		UseMaterial(material);
+	if (m_TakesColor)
+		(*m_Shader)->SetFloat4("u_Color", material.Color);
 	Renderer::Submit(*m_Shader, mesh, world);
 }
 
-void SceneRenderer::Render(const Camera& camera) {
+void SceneRenderer::Render(const Camera& camera)
+{
 	ENGINE_PROFILE_SCOPE("Render scene");
 	UpdateWorldMatrices();
 	static const MaterialComponent plain;
@@ -112,41 +137,57 @@ void SceneRenderer::Render(const Camera& camera) {
 	m_Translucent.clear();
 
 	Renderer::BeginScene(camera, DrawOrder::Any);
-	for (size_t i = 0, count = meshes.GetSize(); i < count; i++) {
+	for (size_t i = 0, count = meshes.GetSize(); i < count; i++)
+	{
 		const uint32_t slot = meshes.GetSlot(i);
-		if (slot == ComponentPool::None || !meshes.At(i).Mesh) continue;
+		if (slot == ComponentPool::None || !meshes.At(i).Mesh)
+			continue;
 		const MaterialComponent& material = materials.Has(slot) ? materials.Get(slot) : plain;
-		if (material.Color.a >= 1.0f) Submit(meshes.At(i).Mesh, material, GetWorldMatrix(slot));
-		else if (const float depth = (camera.GetViewMatrix() * GetWorldMatrix(slot)[3]).z; !std::isnan(depth)) m_Translucent.push_back({depth, slot});
+		if (material.Color.a >= 1.0f)
+			Submit(meshes.At(i).Mesh, material, GetWorldMatrix(slot));
+		else if (const float depth = (camera.GetViewMatrix() * GetWorldMatrix(slot)[3]).z; !std::isnan(depth))
+			m_Translucent.push_back({depth, slot});
 	}
 	Renderer::EndScene();
 
-	std::sort(m_Translucent.begin(), m_Translucent.end(), [](const Translucent& a, const Translucent& b) { return std::tie(a.Depth, a.Slot) < std::tie(b.Depth, b.Slot); });
+	std::sort(m_Translucent.begin(), m_Translucent.end(), [](const Translucent& a, const Translucent& b) {
+		return std::tie(a.Depth, a.Slot) < std::tie(b.Depth, b.Slot);
+	});
 	const RenderState state = RenderCommand::GetState();
 	RenderCommand::SetDepthWrite(false);
 	Renderer::BeginScene(camera);
-	for (const auto& [depth, slot] : m_Translucent) Submit(meshes.Get(slot).Mesh, materials.Get(slot), GetWorldMatrix(slot));
+	for (const auto& [depth, slot] : m_Translucent)
+		Submit(meshes.Get(slot).Mesh, materials.Get(slot), GetWorldMatrix(slot));
 	Renderer::EndScene();
 	RenderCommand::SetState(state);
 }
 
-Camera SceneRenderer::GetPrimaryCamera() {
+Camera SceneRenderer::GetPrimaryCamera()
+{
 	const Rect viewport = RenderCommand::GetViewport();
 	const float aspect = float(std::max(viewport.Width, 1u)) / float(std::max(viewport.Height, 1u));
 	std::optional<Camera> found;
 	m_Scene.Each<CameraComponent>([&](Entity entity, const CameraComponent& camera) {
-		if (found || !camera.Primary) return;
+		if (found || !camera.Primary)
+			return;
 		// The inspector lets a value pass through nonsense on its way, so it is held to sense rather than refused.
-		const float half = std::max(camera.Size, 1e-4f) / 2.0f, nearClip = camera.Orthographic ? camera.Near : std::max(camera.Near, 1e-4f), farClip = std::max(camera.Far, nearClip + 1e-2f);
+		const float half = std::max(camera.Size, 1e-4f) / 2.0f,
+		            nearClip = camera.Orthographic ? camera.Near : std::max(camera.Near, 1e-4f),
+		            farClip = std::max(camera.Far, nearClip + 1e-2f);
 		Transform pose = Transform::FromMatrix(entity.GetWorldMatrix());
 		pose.Scale = glm::vec3(1.0f);
-		found.emplace(camera.Orthographic ? glm::ortho(-half * aspect, half * aspect, -half, half, nearClip, farClip) : glm::perspective(glm::radians(glm::clamp(camera.FieldOfView, 1.0f, 179.0f)), aspect, nearClip, farClip), glm::inverse(pose.GetTransform()));
+		found.emplace(camera.Orthographic ? glm::ortho(-half * aspect, half * aspect, -half, half, nearClip, farClip)
+		                                  : glm::perspective(glm::radians(glm::clamp(camera.FieldOfView, 1.0f, 179.0f)),
+		                                                     aspect, nearClip, farClip),
+		              glm::inverse(pose.GetTransform()));
 	});
-	if (!found) throw Error("Scene::Render: no entity has a primary CameraComponent. Add one, or pass a camera.");
+	if (!found)
+		throw Error("Scene::Render: no entity has a primary CameraComponent. Add one, or pass a camera.");
 	return *found;
 }
 
-Entity SceneRenderer::Pick(const Ray& ray) {
+Entity SceneRenderer::Pick(const Ray& ray)
+{
 	UpdateWorldMatrices();
 	Entity nearest;
 	float nearestDistance = std::numeric_limits<float>::max();
@@ -154,23 +195,33 @@ Entity SceneRenderer::Pick(const Ray& ray) {
 	std::optional<MeshTriangles> triangles;
 	const VertexArray* measured = nullptr;
 	m_Scene.Each<MeshComponent>([&](Entity entity, const MeshComponent& component) {
-		if (!component.Mesh) return;
-		if (std::exchange(measured, component.Mesh.get()) != component.Mesh.get()) triangles.emplace(*component.Mesh);
-		if (triangles->GetCount() == 0) return;
+		if (!component.Mesh)
+			return;
+		if (std::exchange(measured, component.Mesh.get()) != component.Mesh.get())
+			triangles.emplace(*component.Mesh);
+		if (triangles->GetCount() == 0)
+			return;
 
 		// Most objects lie outside a sphere around them.
 		glm::mat4 world = GetWorldMatrix(entity.GetSlot());
-		const glm::vec3 half = triangles->GetBounds().GetHalfSize(), offset = glm::vec3(world * glm::vec4(triangles->GetBounds().GetCenter(), 1.0f)) - ray.Origin;
-		const glm::vec3 reach = glm::abs(glm::vec3(world[0])) * half.x + glm::abs(glm::vec3(world[1])) * half.y + glm::abs(glm::vec3(world[2])) * half.z;
+		const glm::vec3 half = triangles->GetBounds().GetHalfSize(),
+		                offset = glm::vec3(world * glm::vec4(triangles->GetBounds().GetCenter(), 1.0f)) - ray.Origin;
+		const glm::vec3 reach = glm::abs(glm::vec3(world[0])) * half.x + glm::abs(glm::vec3(world[1])) * half.y +
+		                        glm::abs(glm::vec3(world[2])) * half.z;
 		const glm::vec3 miss = glm::cross(offset, direction);
-		if (glm::dot(miss, miss) > glm::dot(reach, reach)) return;
+		if (glm::dot(miss, miss) > glm::dot(reach, reach))
+			return;
 
 		// A mesh scaled flat still shows, and a matrix needs some thickness to be inverted.
 		for (int axis = 0; axis < 3; axis++)
-			if (world[axis] == glm::vec4(0.0f)) world[axis] = glm::vec4(glm::cross(glm::vec3(world[(axis + 1) % 3]), glm::vec3(world[(axis + 2) % 3])) * 1e-4f, 0.0f);
+			if (world[axis] == glm::vec4(0.0f))
+				world[axis] = glm::vec4(
+				    glm::cross(glm::vec3(world[(axis + 1) % 3]), glm::vec3(world[(axis + 2) % 3])) * 1e-4f, 0.0f);
 		const glm::mat4 toLocal = glm::inverse(world);
-		const auto distance = triangles->Hit({toLocal * glm::vec4(ray.Origin, 1.0f), toLocal * glm::vec4(direction, 0.0f)});
-		if (distance && *distance <= nearestDistance) {
+		const auto distance =
+		    triangles->Hit({toLocal * glm::vec4(ray.Origin, 1.0f), toLocal * glm::vec4(direction, 0.0f)});
+		if (distance && *distance <= nearestDistance)
+		{
 			nearestDistance = *distance;
 			nearest = entity;
 		}

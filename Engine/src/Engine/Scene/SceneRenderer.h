@@ -5,7 +5,8 @@
 namespace Engine {
 
 /// Works out where a scene's meshes are, to draw them and to pick them.
-class SceneRenderer : Pinned {
+class SceneRenderer : Pinned
+{
 public:
 	explicit SceneRenderer(Scene& scene) : m_Scene(scene) {}
 
@@ -15,19 +16,22 @@ public:
 
 private:
 	/// Users change transforms in place, so a change is found by comparing. That spares the sines of what only moves.
-	struct Cached {
+	struct Cached
+	{
 		glm::vec3 Rotation{0.0f}, Scale{1.0f};
 		glm::mat3 Basis{1.0f};
 		/// Its place in m_Family, if it has a parent or a child.
 		uint32_t FamilyIndex = ComponentPool::None;
 	};
 
-	struct Relative {
+	struct Relative
+	{
 		uint32_t Slot, ParentIndex;
 		glm::mat4 World;
 	};
 
-	struct Translucent {
+	struct Translucent
+	{
 		float Depth;
 		uint32_t Slot;
 	};

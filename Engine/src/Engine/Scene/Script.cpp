@@ -2,43 +2,56 @@
 
 namespace Engine {
 
-std::map<std::string, ScriptMaker>& GetNamedScripts() {
+std::map<std::string, ScriptMaker>& GetNamedScripts()
+{
 	static std::map<std::string, ScriptMaker> scripts;
 	return scripts;
 }
 
-NativeScriptComponent& NativeScriptComponent::operator=(NativeScriptComponent other) noexcept {
+NativeScriptComponent& NativeScriptComponent::operator=(NativeScriptComponent other) noexcept
+{
 	std::swap(m_Make, other.m_Make);
 	std::swap(m_Name, other.m_Name);
 	std::swap(m_Running, other.m_Running);
 	return *this;
 }
 
-void NativeScriptComponent::Bind(ScriptMaker make, const std::string& name) {
+void NativeScriptComponent::Bind(ScriptMaker make, const std::string& name)
+{
 	Stop();
 	m_Make = make;
 	m_Name = name;
 }
 
-std::string NativeScriptComponent::GetName() const {
+std::string NativeScriptComponent::GetName() const
+{
 	for (const auto& [name, make] : GetNamedScripts())
-		if (make == m_Make) return name;
+		if (make == m_Make)
+			return name;
 	return m_Name;
 }
 
-void NativeScriptComponent::Update(Entity entity, Timestep step) {
-	if (const auto named = m_Make ? GetNamedScripts().end() : GetNamedScripts().find(m_Name); named != GetNamedScripts().end()) m_Make = named->second;
-	if (!m_Make) return;
+void NativeScriptComponent::Update(Entity entity, Timestep step)
+{
+	if (const auto named = m_Make ? GetNamedScripts().end() : GetNamedScripts().find(m_Name);
+	    named != GetNamedScripts().end())
+		m_Make = named->second;
+	if (!m_Make)
+		return;
 	// The local Ref keeps a script alive that destroys its own entity.
 	const bool starting = !m_Running;
 	const Ref<ScriptableEntity> script = starting ? m_Running = m_Make() : m_Running;
 	script->m_Entity = entity;
-	if (starting) script->OnCreate();
-	if (m_Running == script) script->OnUpdate(step);
+	if (starting)
+		script->OnCreate();
+	if (m_Running == script)
+		script->OnUpdate(step);
 }
 
-void NativeScriptComponent::Stop() {
-	if (const Ref<ScriptableEntity> script = std::exchange(m_Running, nullptr)) script->OnDestroy();
+void NativeScriptComponent::Stop()
+{
+	if (const Ref<ScriptableEntity> script = std::exchange(m_Running, nullptr))
+		script->OnDestroy();
 }
 
 }

@@ -5,12 +5,17 @@
 namespace Engine {
 
 /// Behaviour for one entity. Derive from it, and attach it with NativeScriptComponent::Bind.
-class ScriptableEntity {
+class ScriptableEntity
+{
 public:
 	virtual ~ScriptableEntity() = default;
 
 	Entity GetEntity() const { return m_Entity; }
-	template<typename T> T& GetComponent() const { return m_Entity.GetComponent<T>(); }
+	template<typename T>
+	T& GetComponent() const
+	{
+		return m_Entity.GetComponent<T>();
+	}
 
 protected:
 	/// Runs before its first OnUpdate.
@@ -27,16 +32,25 @@ private:
 
 using ScriptMaker = Ref<ScriptableEntity> (*)();
 
-template<typename T> Ref<ScriptableEntity> MakeScript() { return CreateRef<T>(); }
+template<typename T>
+Ref<ScriptableEntity> MakeScript()
+{
+	return CreateRef<T>();
+}
 
 /// The scripts that have names.
 std::map<std::string, ScriptMaker>& GetNamedScripts();
 
 /// Names a script, so that scene files keep it and the inspector offers it.
-template<std::derived_from<ScriptableEntity> T> void RegisterScript(const std::string& name) { GetNamedScripts()[name] = MakeScript<T>; }
+template<std::derived_from<ScriptableEntity> T>
+void RegisterScript(const std::string& name)
+{
+	GetNamedScripts()[name] = MakeScript<T>;
+}
 
 /// A copy has the same script, started afresh.
-class NativeScriptComponent {
+class NativeScriptComponent
+{
 public:
 	NativeScriptComponent() = default;
 	NativeScriptComponent(const NativeScriptComponent& other) : m_Make(other.m_Make), m_Name(other.m_Name) {}
@@ -44,7 +58,11 @@ public:
 	NativeScriptComponent& operator=(NativeScriptComponent other) noexcept;
 	~NativeScriptComponent() { Stop(); }
 
-	template<std::derived_from<ScriptableEntity> T> void Bind() { Bind(MakeScript<T>, {}); }
+	template<std::derived_from<ScriptableEntity> T>
+	void Bind()
+	{
+		Bind(MakeScript<T>, {});
+	}
 	/// A name that this app does not know is kept, and does nothing.
 	void Bind(const std::string& name) { Bind(nullptr, name); }
 	/// Empty for a script that was never registered.

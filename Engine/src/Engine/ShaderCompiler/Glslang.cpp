@@ -15,42 +15,70 @@ namespace Engine::Glsl {
 
 namespace {
 
-bool IsWordCharacter(char character) { return std::isalnum(static_cast<unsigned char>(character)) || character == '_'; }
+bool IsWordCharacter(char character)
+{
+	return std::isalnum(static_cast<unsigned char>(character)) || character == '_';
+}
 
 /// Whether the text has a built-in type followed by this name, as a function or else as a variable.
-bool Declares(std::string_view text, std::string_view name, bool asFunction) {
+bool Declares(std::string_view text, std::string_view name, bool asFunction)
+{
 	constexpr std::string_view blanks = " \t\n";
-	for (size_t at = text.find(name, 1); at != std::string_view::npos; at = text.find(name, at + 1)) {
+	for (size_t at = text.find(name, 1); at != std::string_view::npos; at = text.find(name, at + 1))
+	{
 		const size_t end = at + name.size(), next = text.find_first_not_of(blanks, end);
-		if (IsWordCharacter(text[at - 1]) || next == std::string_view::npos || IsWordCharacter(text[end]) || (text[next] == '(') != asFunction) continue;
+		if (IsWordCharacter(text[at - 1]) || next == std::string_view::npos || IsWordCharacter(text[end]) ||
+		    (text[next] == '(') != asFunction)
+			continue;
 		const std::string_view before = text.substr(0, text.find_last_not_of(blanks, at - 1) + 1);
-		const std::string_view type(std::find_if_not(before.rbegin(), before.rend(), IsWordCharacter).base(), before.end());
-		for (const std::string_view start : {"float", "int", "uint", "bool", "void", "vec", "ivec", "uvec", "mat", "sampler", "isampler", "usampler"})
-			if (type.starts_with(start)) return true;
+		const std::string_view type(std::find_if_not(before.rbegin(), before.rend(), IsWordCharacter).base(),
+		                            before.end());
+		for (const std::string_view start :
+		     {"float", "int", "uint", "bool", "void", "vec", "ivec", "uvec", "mat", "sampler", "isampler", "usampler"})
+			if (type.starts_with(start))
+				return true;
 	}
 	return false;
 }
 
 /// Everything compiles as 4.60, with these definitions to keep what the user's version meant.
-std::string MakePreamble(const StageSource& source, bool forOpenGL) {
+std::string MakePreamble(const StageSource& source, bool forOpenGL)
+{
 	// The device's points have their origin at the lower left, and GLSL's at the upper left.
 	std::string text = "#version 460\n#define gl_PointCoord vec2(gl_PointCoord.x, 1.0 - gl_PointCoord.y)\n";
 	const auto rename = [&](const char* name) { text += fmt::format("#define {0} {1}{0}\n", name, RenamedPrefix); };
 	// Names that are keywords or built-in functions only in later versions, or only in Vulkan.
-	for (const char* name : {"sampler", "samplerShadow", "texture1D", "texture3D", "textureBuffer", "texture2DArray", "subpassInput"}) rename(name);
-	for (const auto& [name, since] : {std::pair{"sample", 400}, {"patch", 400}, {"precise", 400}, {"subroutine", 400}, {"resource", 420}, {"buffer", 430}})
-		if (source.Version < since) rename(name);
-	if (Declares(source.Text, "shared", false)) rename("shared"); // Otherwise it may be a block's layout.
-	for (const char* name : {"inverse", "transpose", "determinant", "round", "fma", "frexp", "ldexp", "bitCount", "findLSB", "findMSB", "bitfieldExtract", "bitfieldInsert", "bitfieldReverse"})
-		if (Declares(source.Text, name, true)) rename(name);
+	for (const char* name :
+	     {"sampler", "samplerShadow", "texture1D", "texture3D", "textureBuffer", "texture2DArray", "subpassInput"})
+		rename(name);
+	for (const auto& [name, since] : {std::pair{"sample", 400},
+	                                  {"patch", 400},
+	                                  {"precise", 400},
+	                                  {"subroutine", 400},
+	                                  {"resource", 420},
+	                                  {"buffer", 430}})
+		if (source.Version < since)
+			rename(name);
+	if (Declares(source.Text, "shared", false))
+		rename("shared"); // Otherwise it may be a block's layout.
+	for (const char* name : {"inverse", "transpose", "determinant", "round", "fma", "frexp", "ldexp", "bitCount",
+	                         "findLSB", "findMSB", "bitfieldExtract", "bitfieldInsert", "bitfieldReverse"})
+		if (Declares(source.Text, name, true))
+			rename(name);
 	// Older names for texture(), which are free names too.
-	for (const char* name : {"texture2D", "textureCube"}) {
-		if (Declares(source.Text, name, false)) rename(name);
-		else if (Declares(source.Text, "texture", false) && name == std::string_view("texture2D")) text += "#define texture2D(s, uv) textureOffset(s, uv, ivec2(0))\n";
-		else text += fmt::format("#define {} texture\n", name);
+	for (const char* name : {"texture2D", "textureCube"})
+	{
+		if (Declares(source.Text, name, false))
+			rename(name);
+		else if (Declares(source.Text, "texture", false) && name == std::string_view("texture2D"))
+			text += "#define texture2D(s, uv) textureOffset(s, uv, ivec2(0))\n";
+		else
+			text += fmt::format("#define {} texture\n", name);
 	}
 	text += "#define texture2DLod textureLod\n";
-	if (source.Text.find("gl_DepthRange") != std::string::npos) text += "struct engine_DepthRange { float near, far, diff; };\n#define gl_DepthRange engine_DepthRange(0.0, 1.0, 1.0)\n";
+	if (source.Text.find("gl_DepthRange") != std::string::npos)
+		text += "struct engine_DepthRange { float near, far, diff; };\n#define gl_DepthRange engine_DepthRange(0.0, "
+		        "1.0, 1.0)\n";
 	text += fmt::format("#define {} {}\n", VersionMacro, source.Version);
 	if (forOpenGL)
 		text += "#define gl_VertexIndex gl_VertexID\n#define gl_InstanceIndex gl_InstanceID\n#define push_constant "
@@ -193,8 +221,7 @@ std::string DescribeCompilation(const StageSource& source, Stage stage)
 {
 	const glslang::Version version = glslang::GetVersion();
 	return fmt::format("glslang {}.{}.{} stage {} order {} bytes {}\n{}{}", version.major, version.minor, version.patch,
-	                   int(stage), ImplicitLocation, source.Text.size(), MakePreamble(source, false),
-	                   source.Text);
+	                   int(stage), ImplicitLocation, source.Text.size(), MakePreamble(source, false), source.Text);
 }
 
 }

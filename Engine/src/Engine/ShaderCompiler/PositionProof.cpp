@@ -208,7 +208,8 @@ private:
 			const auto& factors = m_Values[args[0]].Factors;
 			if (!factors.empty())
 				result.Floats = GetFloats(args[1]);
-			std::for_each(factors.rbegin(), factors.rend(), [&](std::string_view factor) { result.Floats = ApplyMatrix(factor, result.Floats); });
+			std::for_each(factors.rbegin(), factors.rend(),
+			              [&](std::string_view factor) { result.Floats = ApplyMatrix(factor, result.Floats); });
 			break;
 		}
 		default: break;

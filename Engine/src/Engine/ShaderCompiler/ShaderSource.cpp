@@ -105,8 +105,10 @@ public:
 		else if (std::any_of(line.Text.begin(), line.Text.end(), [](unsigned char letter) { return letter > 127; }))
 			Emit(line,
 			     "#error this line has a character that is not ASCII, such as a pasted quote or space. Type it again.");
-		else if (line.Text.find("origin_upper_left") != std::string::npos || line.Text.find("pixel_center_integer") != std::string::npos)
-			Emit(line, "#error gl_FragCoord always counts from the lower left, with centres at 0.5. Convert it in the shader.");
+		else if (line.Text.find("origin_upper_left") != std::string::npos ||
+		         line.Text.find("pixel_center_integer") != std::string::npos)
+			Emit(line, "#error gl_FragCoord always counts from the lower left, with centres at 0.5. Convert it in the "
+			           "shader.");
 		else if (directive.Name != "line")
 			Emit(line, line.Text); // A #line would only make messages point elsewhere.
 	}
@@ -140,7 +142,8 @@ private:
 	void Emit(const SourceLine& line, std::string_view text)
 	{
 		constexpr std::string_view version = "__VERSION__";
-		for (size_t at = text.find(version); at != std::string_view::npos; at = text.find(version)) {
+		for (size_t at = text.find(version); at != std::string_view::npos; at = text.find(version))
+		{
 			m_Stage.Text.append(text.substr(0, at)).append(VersionMacro);
 			text.remove_prefix(at + version.size());
 		}

@@ -302,15 +302,18 @@ void WidenOutputs(StageEditor& fragment)
 		const Id type = code.GetPointee(output), element = StripArrays(code, type);
 		const uint32_t components = std::max(CountParts(code, element), 1u);
 		const auto location = code.GetDecoration(output, spv::DecorationLocation);
-		if (!location || GetKind(code, type) != NumberKind::Float || components == 4) continue;
+		if (!location || GetKind(code, type) != NumberKind::Float || components == 4)
+			continue;
 
 		code.MakePrivate(output);
-		for (uint32_t i = 0; i < CountLocations(code, type); i++) {
+		for (uint32_t i = 0; i < CountLocations(code, type); i++)
+		{
 			const Id wide = code.AddVariable(spv::StorageClassOutput, code.Vector(code.Float(), 4));
 			code.Decorate(wide, spv::DecorationLocation, {*location + i});
 			Words parts(4 - components, code.FloatConstant(0.0f));
 			parts.back() = code.FloatConstant(1.0f);
-			parts.insert(parts.begin(), type == element ? fragment.Load(output) : fragment.Extract(fragment.Load(output), i));
+			parts.insert(parts.begin(),
+			             type == element ? fragment.Load(output) : fragment.Extract(fragment.Load(output), i));
 			fragment.Store(wide, code.Append(spv::OpCompositeConstruct, code.GetPointee(wide), parts));
 		}
 	}

@@ -7,9 +7,15 @@
 
 namespace Engine::UI {
 
-enum class GizmoMode : uint8_t { Move, Rotate, Scale };
+enum class GizmoMode : uint8_t
+{
+	Move,
+	Rotate,
+	Scale
+};
 
-struct GizmoSettings {
+struct GizmoSettings
+{
 	GizmoMode Mode = GizmoMode::Move;
 	/// Moves and turns along the object's own axes rather than the world's. Scaling always does.
 	bool Local = false;
@@ -23,7 +29,8 @@ constexpr float GizmoSize = 90.0f;
 
 /// Handles in the scene that drag a transform. Call it from OnImGuiRender; the camera covers the whole window.
 /// It returns whether the transform changed. A drag ends in the mode that it began in, and Escape cancels it.
-bool Gizmo(std::string_view id, Transform& transform, const Camera& camera, const GizmoSettings& settings = {}, const glm::mat4& parent = glm::mat4(1.0f));
+bool Gizmo(std::string_view id, Transform& transform, const Camera& camera, const GizmoSettings& settings = {},
+           const glm::mat4& parent = glm::mat4(1.0f));
 bool IsGizmoDragging();
 /// Whether Escape ended a drag in this frame.
 bool WasGizmoCancelled();

@@ -6,9 +6,11 @@
 // The shapes of a gizmo: where they are, how they look and which one the mouse is on.
 namespace Engine::UI {
 
-struct GizmoFrame {
+struct GizmoFrame
+{
 	/// Nothing if the transform is behind the camera or not finite.
-	static std::optional<GizmoFrame> Make(const Viewport& viewport, const Transform& transform, const glm::mat4& parent, GizmoMode mode, bool local);
+	static std::optional<GizmoFrame> Make(const Viewport& viewport, const Transform& transform, const glm::mat4& parent,
+	                                      GizmoMode mode, bool local);
 
 	GizmoMode Mode;
 	bool Local;
@@ -19,9 +21,16 @@ struct GizmoFrame {
 	float Length;
 };
 
-struct GizmoHandle {
+struct GizmoHandle
+{
 	/// A square lies across its axis and a ring goes round it. The dot in the middle is for all axes.
-	enum class Shape : uint8_t { Dot, Square, Arm, Ring } Kind;
+	enum class Shape : uint8_t
+	{
+		Dot,
+		Square,
+		Arm,
+		Ring
+	} Kind;
 	int Axis = 0;
 
 	bool operator==(const GizmoHandle&) const = default;

@@ -9,8 +9,10 @@ namespace Engine::UI {
 
 static constexpr int GridCells = 20;
 
-static Ref<VertexArray> MakeGridLines() {
-	struct Vertex {
+static Ref<VertexArray> MakeGridLines()
+{
+	struct Vertex
+	{
 		glm::vec2 Position;
 		ImU32 Color;
 	};
@@ -19,40 +21,59 @@ static Ref<VertexArray> MakeGridLines() {
 	for (int axis = 0; axis < 2; axis++)
 		for (int line = -GridCells; line <= GridCells; line++)
 			for (const int end : {-GridCells, GridCells})
-				vertices.push_back({axis == 0 ? glm::vec2(end, line) : glm::vec2(line, end), line == 0 ? AxisColors.at(size_t(axis) * 2) - IM_COL32(0, 0, 0, 70) : IM_COL32(150, 165, 205, line % 10 == 0 ? 60 : 30)});
-	return VertexArray::Create(VertexBuffer::Create(vertices, {{ShaderDataType::Float2, "a_Position"}, {ShaderDataType::UByte4, "a_Color", true}}), nullptr, Topology::Lines);
+				vertices.push_back({axis == 0 ? glm::vec2(end, line) : glm::vec2(line, end),
+				                    line == 0 ? AxisColors.at(size_t(axis) * 2) - IM_COL32(0, 0, 0, 70)
+				                              : IM_COL32(150, 165, 205, line % 10 == 0 ? 60 : 30)});
+	return VertexArray::Create(VertexBuffer::Create(vertices, {{ShaderDataType::Float2, "a_Position"},
+	                                                           {ShaderDataType::UByte4, "a_Color", true}}),
+	                           nullptr, Topology::Lines);
 }
 
-void GroundGrid::Draw(const Camera& camera) {
-	if (!m_Shader) {
+void GroundGrid::Draw(const Camera& camera)
+{
+	if (!m_Shader)
+	{
 		m_Lines = MakeGridLines();
-		m_Shader = Shader::Create("Ground grid", "in vec2 a_Position; in vec4 a_Color; uniform mat4 u_Matrix; out vec2 v_Place; out vec4 v_Color;"
-			"void main() { v_Place = a_Position; v_Color = a_Color; gl_Position = u_Matrix * vec4(a_Position.x, 0.0, a_Position.y, 1.0); }",
-			fmt::format("in vec2 v_Place; in vec4 v_Color; out vec4 o_Color; void main() {{ o_Color = vec4(v_Color.rgb, v_Color.a * max(1.0 - length(v_Place) / {}, 0.0)); }}", GridCells));
+		m_Shader = Shader::Create(
+		    "Ground grid",
+		    "in vec2 a_Position; in vec4 a_Color; uniform mat4 u_Matrix; out vec2 v_Place; out vec4 v_Color;"
+		    "void main() { v_Place = a_Position; v_Color = a_Color; gl_Position = u_Matrix * vec4(a_Position.x, 0.0, "
+		    "a_Position.y, 1.0); }",
+		    fmt::format("in vec2 v_Place; in vec4 v_Color; out vec4 o_Color; void main() {{ o_Color = "
+		                "vec4(v_Color.rgb, v_Color.a * max(1.0 - length(v_Place) / {}, 0.0)); }}",
+		                GridCells));
 	}
 	// Cells grow tenfold as the camera leaves. The grid sits just under y = 0, so that a floor there hides it.
-	const float cell = std::pow(10.0f, std::floor(std::log10(std::max(glm::length(glm::vec3(camera.GetViewMatrix()[3])), 6.0f) / 5.0f)));
+	const float cell = std::pow(
+	    10.0f, std::floor(std::log10(std::max(glm::length(glm::vec3(camera.GetViewMatrix()[3])), 6.0f) / 5.0f)));
 	const ScopedRenderState defaults;
 	RenderCommand::SetDepthWrite(false);
 	m_Shader->SetMat4("u_Matrix", camera.GetViewProjectionMatrix() * Scale(cell) * Translate({0.0f, -0.03f, 0.0f}));
 	RenderCommand::Draw(m_Shader, m_Lines);
 }
 
-static glm::vec3 GetCorner(const Bounds& box, int corner) { return glm::mix(box.Min, box.Max, glm::vec3(corner & 1, corner >> 1 & 1, corner >> 2)); }
+static glm::vec3 GetCorner(const Bounds& box, int corner)
+{
+	return glm::mix(box.Min, box.Max, glm::vec3(corner & 1, corner >> 1 & 1, corner >> 2));
+}
 
 using Edge = std::array<std::array<float, 3>, 2>;
 
 /// The edges that only one of the triangles facing one way has.
-static std::vector<Edge> FindSilhouette(const MeshTriangles& triangles, const glm::mat4& toClip, float side) {
+static std::vector<Edge> FindSilhouette(const MeshTriangles& triangles, const glm::mat4& toClip, float side)
+{
 	std::vector<Edge> edges, single;
-	for (uint32_t i = 0; i < triangles.GetCount(); i++) {
+	for (uint32_t i = 0; i < triangles.GetCount(); i++)
+	{
 		const std::array<glm::vec3, 3> corners = triangles.Get(i);
 		glm::mat3 projected;
-		for (int j = 0; j < 3; j++) {
+		for (int j = 0; j < 3; j++)
+		{
 			const glm::vec4 clip = toClip * glm::vec4(corners[size_t(j)], 1.0f);
 			projected[j] = {clip.x, clip.y, clip.w};
 		}
-		for (size_t j = 0; j < 3 && glm::determinant(projected) * side > 0.0f; j++) {
+		for (size_t j = 0; j < 3 && glm::determinant(projected) * side > 0.0f; j++)
+		{
 			const glm::vec3 &a = corners[j], &b = corners[(j + 1) % 3];
 			const auto [low, high] = std::minmax({std::array{a.x, a.y, a.z}, std::array{b.x, b.y, b.z}});
 			edges.push_back({low, high});
@@ -60,40 +81,54 @@ static std::vector<Edge> FindSilhouette(const MeshTriangles& triangles, const gl
 	}
 	std::sort(edges.begin(), edges.end());
 	for (size_t i = 0; i < edges.size(); i++)
-		if ((i == 0 || edges[i] != edges[i - 1]) && (i + 1 == edges.size() || edges[i] != edges[i + 1])) single.push_back(edges[i]);
+		if ((i == 0 || edges[i] != edges[i - 1]) && (i + 1 == edges.size() || edges[i] != edges[i + 1]))
+			single.push_back(edges[i]);
 	return single;
 }
 
-void DrawOutline(Entity entity, const Camera& camera) {
+void DrawOutline(Entity entity, const Camera& camera)
+{
 	constexpr uint32_t mostTraced = 5000;
 	const auto* component = entity.FindComponent<MeshComponent>();
-	if (!component || !component->Mesh) return;
+	if (!component || !component->Mesh)
+		return;
 	const MeshTriangles triangles(*component->Mesh);
 	const glm::mat4 world = entity.GetWorldMatrix();
 	const Viewport viewport(camera);
-	const auto draw = [&](const glm::vec3& a, const glm::vec3& b) { viewport.DrawLine(world * glm::vec4(a, 1.0f), world * glm::vec4(b, 1.0f), SelectionColor, 2.5f); };
+	const auto draw = [&](const glm::vec3& a, const glm::vec3& b) {
+		viewport.DrawLine(world * glm::vec4(a, 1.0f), world * glm::vec4(b, 1.0f), SelectionColor, 2.5f);
+	};
 
-	if (triangles.GetCount() > mostTraced) {
+	if (triangles.GetCount() > mostTraced)
+	{
 		for (int corner = 0; corner < 8; corner++)
 			for (const int bit : {1, 2, 4})
-				if (!(corner & bit)) draw(GetCorner(triangles.GetBounds(), corner), GetCorner(triangles.GetBounds(), corner | bit));
+				if (!(corner & bit))
+					draw(GetCorner(triangles.GetBounds(), corner), GetCorner(triangles.GetBounds(), corner | bit));
 		return;
 	}
 	std::vector<Edge> edges = FindSilhouette(triangles, camera.GetViewProjectionMatrix() * world, 1.0f);
-	if (edges.empty()) edges = FindSilhouette(triangles, camera.GetViewProjectionMatrix() * world, -1.0f); // A sheet, from behind.
-	for (const auto& [a, b] : edges) draw({a[0], a[1], a[2]}, {b[0], b[1], b[2]});
+	if (edges.empty())
+		edges = FindSilhouette(triangles, camera.GetViewProjectionMatrix() * world, -1.0f); // A sheet, from behind.
+	for (const auto& [a, b] : edges)
+		draw({a[0], a[1], a[2]}, {b[0], b[1], b[2]});
 }
 
-Bounds MeasureWorldBounds(Entity entity) {
+Bounds MeasureWorldBounds(Entity entity)
+{
 	Bounds bounds;
 	std::unordered_map<uint32_t, glm::mat4> worlds;
-	for (const Entity member : entity.GetScene().ListTree(entity)) {
-		const glm::mat4 world = member == entity ? entity.GetWorldMatrix() : worlds[member.GetParent().GetSlot()] * member.GetTransform().GetTransform();
+	for (const Entity member : entity.GetScene().ListTree(entity))
+	{
+		const glm::mat4 world = member == entity
+		                            ? entity.GetWorldMatrix()
+		                            : worlds[member.GetParent().GetSlot()] * member.GetTransform().GetTransform();
 		worlds[member.GetSlot()] = world;
 		bounds.Include(world[3]);
 		const auto* component = member.FindComponent<MeshComponent>();
 		const Bounds local = component && component->Mesh ? MeshTriangles(*component->Mesh).GetBounds() : Bounds();
-		for (int corner = 0; corner < 8 && !local.IsEmpty(); corner++) bounds.Include(world * glm::vec4(GetCorner(local, corner), 1.0f));
+		for (int corner = 0; corner < 8 && !local.IsEmpty(); corner++)
+			bounds.Include(world * glm::vec4(GetCorner(local, corner), 1.0f));
 	}
 	return bounds;
 }

@@ -6,7 +6,8 @@
 namespace Engine::UI {
 
 /// A grid on y = 0 with the x and z axes, hidden behind whatever the scene drew in front of it.
-class GroundGrid {
+class GroundGrid
+{
 public:
 	void Draw(const Camera& camera);
 

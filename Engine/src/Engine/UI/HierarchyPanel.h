@@ -7,9 +7,13 @@
 namespace Engine::UI {
 
 /// The tree of a scene's entities: search, select, create, duplicate, delete, and drag to reparent.
-class HierarchyPanel {
+class HierarchyPanel
+{
 public:
-	HierarchyPanel(Scene& scene, SceneHistory& history, Entity& selected) : m_Scene(scene), m_History(history), m_Selected(selected) {}
+	HierarchyPanel(Scene& scene, SceneHistory& history, Entity& selected)
+	    : m_Scene(scene), m_History(history), m_Selected(selected)
+	{
+	}
 
 	/// Fills the current window. Throws no Error: a refused move is returned as a message.
 	std::string Show();
@@ -17,7 +21,8 @@ public:
 	void Delete();
 
 private:
-	struct Row {
+	struct Row
+	{
 		Entity Item;
 		uint32_t Depth;
 	};

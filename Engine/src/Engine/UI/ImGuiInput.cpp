@@ -187,7 +187,8 @@ std::optional<std::pair<glm::vec2, glm::vec2>> LocateWidget(std::string_view pat
 		slash = path.find('/');
 		id = ImHashStr(std::string(path.substr(0, slash)).c_str(), 0, id);
 		for (ImGuiWindow* child : context.Windows)
-			if (child->ParentWindow == window && child->ChildId == id) id = (window = child)->ID;
+			if (child->ParentWindow == window && child->ChildId == id)
+				id = (window = child)->ID;
 	}
 
 	// ImGui notes the rectangle of the widget that has the keyboard focus.

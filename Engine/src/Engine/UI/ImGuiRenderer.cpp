@@ -99,9 +99,12 @@ void ImGuiRenderer::Draw(const ImDrawData& data)
 				continue;
 			RenderCommand::SetScissor(topLeft.x, int(size.y) - bottomRight.y, uint32_t(bottomRight.x - topLeft.x),
 			                          uint32_t(bottomRight.y - topLeft.y));
-			if (!dynamic_cast<const Texture2D*>(texture) || Gpu::GetInfo(texture->GetSpecification().Format).Kind != NumberKind::Float) {
+			if (!dynamic_cast<const Texture2D*>(texture) ||
+			    Gpu::GetInfo(texture->GetSpecification().Format).Kind != NumberKind::Float)
+			{
 				m_Shader->SetTexture("u_Texture", nullptr);
-				throw Error("ImGui cannot show a cube map or a texture of integers. Draw it to an RGBA8 Framebuffer with a shader, and show that.");
+				throw Error("ImGui cannot show a cube map or a texture of integers. Draw it to an RGBA8 Framebuffer "
+				            "with a shader, and show that.");
 			}
 			// Borrowed for this draw only.
 			m_Shader->SetTexture("u_Texture", Ref<const Texture>(Ref<void>(), texture));

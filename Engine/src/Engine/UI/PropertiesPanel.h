@@ -6,7 +6,8 @@
 namespace Engine::UI {
 
 /// The name, transform and registered components of one entity.
-class PropertiesPanel {
+class PropertiesPanel
+{
 public:
 	/// Draws ImGui widgets for a component, and returns whether they changed it.
 	using Editor = std::function<bool(void*)>;

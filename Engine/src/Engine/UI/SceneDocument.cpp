@@ -10,36 +10,45 @@ namespace Engine::UI {
 
 namespace fs = std::filesystem;
 
-static fs::path MakeAbsolute(const fs::path& path) {
+static fs::path MakeAbsolute(const fs::path& path)
+{
 	std::error_code ignored;
 	return fs::absolute(path, ignored).lexically_normal();
 }
 
-void SceneDocument::Ask(Question question) {
+void SceneDocument::Ask(Question question)
+{
 	m_Question = question;
 	m_FocusPath = true;
 	m_TypedPath = (m_Path.empty() ? MakeAbsolute("scene.json") : m_Path).string();
 }
 
-void SceneDocument::ShowMessage(std::string text) {
+void SceneDocument::ShowMessage(std::string text)
+{
 	m_Message = std::move(text);
 	m_Question = Question::Message;
 }
 
-bool SceneDocument::Try(const std::function<void()>& action) {
+bool SceneDocument::Try(const std::function<void()>& action)
+{
 	m_Question = Question::None;
-	try {
+	try
+	{
 		action();
 		return true;
-	} catch (const Error& error) {
+	}
+	catch (const Error& error)
+	{
 		ENGINE_ERROR(error.what());
 		ShowMessage(error.what());
 		return false;
 	}
 }
 
-void SceneDocument::WhenSafeToDiscard(std::function<void()> proceed) {
-	if (!m_History.HasUnsavedEdits()) {
+void SceneDocument::WhenSafeToDiscard(std::function<void()> proceed)
+{
+	if (!m_History.HasUnsavedEdits())
+	{
 		proceed();
 		return;
 	}
@@ -47,93 +56,132 @@ void SceneDocument::WhenSafeToDiscard(std::function<void()> proceed) {
 	m_Question = Question::Unsaved;
 }
 
-void SceneDocument::Open(const fs::path& path) {
+void SceneDocument::Open(const fs::path& path)
+{
 	WhenSafeToDiscard([this, path] {
-		if (!Try([&] { m_Scene.Load(path); })) return;
+		if (!Try([&] { m_Scene.Load(path); }))
+			return;
 		m_Path = MakeAbsolute(Files::FindAsset(path));
 		m_History.Clear();
 	});
 }
 
-void SceneDocument::Save() {
-	if (m_Path.empty()) AskToSaveAs();
-	else SaveTo(m_Path);
+void SceneDocument::Save()
+{
+	if (m_Path.empty())
+		AskToSaveAs();
+	else
+		SaveTo(m_Path);
 }
 
-void SceneDocument::SaveTo(const fs::path& path) {
+void SceneDocument::SaveTo(const fs::path& path)
+{
 	const std::function<void()> next = std::exchange(m_AfterSaving, nullptr);
-	if (!Try([&] { m_Scene.Save(path); })) return;
+	if (!Try([&] { m_Scene.Save(path); }))
+		return;
 	m_Path = MakeAbsolute(path);
 	m_History.MarkSaved();
-	if (next) next();
+	if (next)
+		next();
 }
 
-void SceneDocument::ShowFolder() {
+void SceneDocument::ShowFolder()
+{
 	constexpr size_t mostEntries = 500;
 	const fs::path folder = MakeAbsolute(m_TypedPath).parent_path();
 	std::set<std::pair<bool, std::string>> entries = {{false, ".."}};
 	std::error_code error;
-	for (auto entry = fs::directory_iterator(folder, error); !error && entry != fs::directory_iterator() && entries.size() < mostEntries; entry.increment(error)) {
+	for (auto entry = fs::directory_iterator(folder, error);
+	     !error && entry != fs::directory_iterator() && entries.size() < mostEntries; entry.increment(error))
+	{
 		std::error_code ignored;
 		const bool isFile = !entry->is_directory(ignored);
-		if (const std::string name = entry->path().filename().string(); !name.starts_with('.') && (!isFile || name.ends_with(".json"))) entries.emplace(isFile, name);
+		if (const std::string name = entry->path().filename().string();
+		    !name.starts_with('.') && (!isFile || name.ends_with(".json")))
+			entries.emplace(isFile, name);
 	}
 	ImGui::BeginChild("Folder", {0.0f, 170.0f}, true);
 	for (const auto& [isFile, name] : entries)
 		if (SelectableText(name, isFile ? name : name + "/", isFile && fs::path(m_TypedPath).filename() == name))
-			m_TypedPath = (isFile ? folder / name : folder / name / fs::path(m_TypedPath).filename()).lexically_normal().string();
+			m_TypedPath =
+			    (isFile ? folder / name : folder / name / fs::path(m_TypedPath).filename()).lexically_normal().string();
 	ImGui::EndChild();
 }
 
-void SceneDocument::ShowPathQuestion() {
+void SceneDocument::ShowPathQuestion()
+{
 	const bool saving = m_Question == Question::SavePath;
 	ImGui::TextUnformatted(saving ? "Save the scene as" : "Open a scene");
 	ImGui::SetNextItemWidth(-FLT_MIN);
-	if (std::exchange(m_FocusPath, false)) ImGui::SetKeyboardFocusHere();
+	if (std::exchange(m_FocusPath, false))
+		ImGui::SetKeyboardFocusHere();
 	InputText("##Path", m_TypedPath);
 	const bool confirmed = ImGui::IsItemDeactivated() && ImGui::IsKeyPressed(ImGui::GetKeyIndex(ImGuiKey_Enter));
 	ShowFolder();
-	if (!ImGui::Button(saving ? "Save" : "Open") && !confirmed) return;
+	if (!ImGui::Button(saving ? "Save" : "Open") && !confirmed)
+		return;
 
 	std::error_code ignored;
-	if (!saving) Open(m_TypedPath);
-	else if (fs::exists(m_TypedPath, ignored) && MakeAbsolute(m_TypedPath) != m_Path) m_Question = Question::Overwrite;
-	else SaveTo(m_TypedPath);
+	if (!saving)
+		Open(m_TypedPath);
+	else if (fs::exists(m_TypedPath, ignored) && MakeAbsolute(m_TypedPath) != m_Path)
+		m_Question = Question::Overwrite;
+	else
+		SaveTo(m_TypedPath);
 }
 
-void SceneDocument::ShowQuestion() {
+void SceneDocument::ShowQuestion()
+{
 	const Question shown = m_Question;
-	if (shown == Question::OpenPath || shown == Question::SavePath) ShowPathQuestion();
-	else if (shown == Question::Overwrite) {
+	if (shown == Question::OpenPath || shown == Question::SavePath)
+		ShowPathQuestion();
+	else if (shown == Question::Overwrite)
+	{
 		ImGui::TextWrapped("%s already exists.", m_TypedPath.c_str());
-		if (ImGui::Button("Replace")) SaveTo(m_TypedPath);
-	} else if (shown == Question::Unsaved) {
+		if (ImGui::Button("Replace"))
+			SaveTo(m_TypedPath);
+	}
+	else if (shown == Question::Unsaved)
+	{
 		ImGui::TextUnformatted("The scene has edits that are not saved.");
-		if (ImGui::Button("Save")) Save();
+		if (ImGui::Button("Save"))
+			Save();
 		ImGui::SameLine();
-		if (ImGui::Button("Discard") && m_AfterSaving) {
+		if (ImGui::Button("Discard") && m_AfterSaving)
+		{
 			m_Question = Question::None;
 			std::exchange(m_AfterSaving, nullptr)();
 		}
-	} else ImGui::TextWrapped("%s", m_Message.c_str());
+	}
+	else
+		ImGui::TextWrapped("%s", m_Message.c_str());
 
-	if (shown != Question::Message) ImGui::SameLine();
-	if (ImGui::Button(shown == Question::Message ? "OK" : "Cancel") || ImGui::IsKeyPressed(ImGui::GetKeyIndex(ImGuiKey_Escape))) {
+	if (shown != Question::Message)
+		ImGui::SameLine();
+	if (ImGui::Button(shown == Question::Message ? "OK" : "Cancel") ||
+	    ImGui::IsKeyPressed(ImGui::GetKeyIndex(ImGuiKey_Escape)))
+	{
 		m_Question = Question::None;
 		m_AfterSaving = nullptr;
 	}
 }
 
-void SceneDocument::ShowDialogs() {
+void SceneDocument::ShowDialogs()
+{
 	const char* const id = "Scene file";
-	if (m_Question != Question::None && !ImGui::IsPopupOpen(id)) ImGui::OpenPopup(id);
+	if (m_Question != Question::None && !ImGui::IsPopupOpen(id))
+		ImGui::OpenPopup(id);
 	const ImVec2 display = ImGui::GetIO().DisplaySize;
-	if (!ImGui::IsPopupOpen(id)) return;
+	if (!ImGui::IsPopupOpen(id))
+		return;
 	ImGui::SetNextWindowPos({display.x / 2.0f, display.y / 2.0f}, ImGuiCond_Always, {0.5f, 0.5f});
 	ImGui::SetNextWindowSize({std::min(display.x, 480.0f), 0.0f});
-	if (!ImGui::BeginPopupModal(id, nullptr, ImGuiWindowFlags_NoDecoration)) return;
-	if (m_Question != Question::None) ShowQuestion();
-	if (m_Question == Question::None) ImGui::CloseCurrentPopup();
+	if (!ImGui::BeginPopupModal(id, nullptr, ImGuiWindowFlags_NoDecoration))
+		return;
+	if (m_Question != Question::None)
+		ShowQuestion();
+	if (m_Question == Question::None)
+		ImGui::CloseCurrentPopup();
 	ImGui::EndPopup();
 }
 

@@ -5,7 +5,8 @@
 namespace Engine::UI {
 
 /// A scene's file, and the questions that keep edits from being lost.
-class SceneDocument {
+class SceneDocument
+{
 public:
 	SceneDocument(Scene& scene, SceneHistory& history) : m_Scene(scene), m_History(history) {}
 
@@ -24,7 +25,15 @@ public:
 	void ShowDialogs();
 
 private:
-	enum class Question : uint8_t { None, OpenPath, SavePath, Overwrite, Unsaved, Message };
+	enum class Question : uint8_t
+	{
+		None,
+		OpenPath,
+		SavePath,
+		Overwrite,
+		Unsaved,
+		Message
+	};
 
 	void Ask(Question question);
 	void SaveTo(const std::filesystem::path& path);

@@ -58,16 +58,20 @@ void Hint(std::string_view text)
 	ImGui::PopStyleColor();
 }
 
-bool ToolButton(const char* label, const char* tip, bool active) {
+bool ToolButton(const char* label, const char* tip, bool active)
+{
 	ImGui::PushStyleColor(ImGuiCol_Button, ImGui::GetStyleColorVec4(active ? ImGuiCol_ButtonActive : ImGuiCol_Button));
-	ImGui::PushStyleColor(ImGuiCol_ButtonHovered, ImGui::GetStyleColorVec4(active ? ImGuiCol_ButtonActive : ImGuiCol_ButtonHovered));
+	ImGui::PushStyleColor(ImGuiCol_ButtonHovered,
+	                      ImGui::GetStyleColorVec4(active ? ImGuiCol_ButtonActive : ImGuiCol_ButtonHovered));
 	const bool clicked = ImGui::Button(label);
 	ImGui::PopStyleColor(2);
-	if (ImGui::IsItemHovered()) ImGui::SetTooltip("%s", tip);
+	if (ImGui::IsItemHovered())
+		ImGui::SetTooltip("%s", tip);
 	return clicked;
 }
 
-bool SelectableText(std::string_view id, std::string_view text, bool selected, float indent) {
+bool SelectableText(std::string_view id, std::string_view text, bool selected, float indent)
+{
 	ImGuiWindow& window = *ImGui::GetCurrentWindow();
 	const ImVec2 corner(ImGui::GetCursorScreenPos().x + indent, ImGui::GetCursorScreenPos().y);
 	text = text.substr(0, text.find('\n'));
@@ -75,20 +79,26 @@ bool SelectableText(std::string_view id, std::string_view text, bool selected, f
 	const bool clicked = ImGui::Selectable(MakeID("##", id), selected);
 	ImGui::PopStyleColor();
 	window.DrawList->AddText(corner, ImGui::GetColorU32(ImGuiCol_Text), text.data(), text.data() + text.size());
-	window.DC.CursorMaxPos.x = std::max(window.DC.CursorMaxPos.x, corner.x + ImGui::CalcTextSize(text.data(), text.data() + text.size()).x);
+	window.DC.CursorMaxPos.x =
+	    std::max(window.DC.CursorMaxPos.x, corner.x + ImGui::CalcTextSize(text.data(), text.data() + text.size()).x);
 	return clicked;
 }
 
-void PushID(std::string_view id) { ImGui::PushID(MakeID("", id)); }
+void PushID(std::string_view id)
+{
+	ImGui::PushID(MakeID("", id));
+}
 
-bool InputText(const char* label, std::string& text, const char* hint, ImGuiInputTextFlags flags) {
+bool InputText(const char* label, std::string& text, const char* hint, ImGuiInputTextFlags flags)
+{
 	const auto resize = [](ImGuiInputTextCallbackData* data) {
 		auto& edited = *static_cast<std::string*>(data->UserData);
 		edited.resize(size_t(data->BufTextLen));
 		data->Buf = edited.data();
 		return 0;
 	};
-	return ImGui::InputTextWithHint(label, hint, text.data(), text.capacity() + 1, flags | ImGuiInputTextFlags_CallbackResize, resize, &text);
+	return ImGui::InputTextWithHint(label, hint, text.data(), text.capacity() + 1,
+	                                flags | ImGuiInputTextFlags_CallbackResize, resize, &text);
 }
 
 static bool ResetButton(int axis, ImVec2 size)

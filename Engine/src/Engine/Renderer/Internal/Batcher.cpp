@@ -262,13 +262,17 @@ void Batcher::FinishDraw()
 	const bool repeatable =
 	    draw.First == 0 && !batch.Identity.Program->m_Program->GetInterface().ReadsVertexOrPrimitiveIndex;
 	uint32_t copies = repeatable ? RepeatedMesh::ChooseCopies(mesh, draw.Count, objects) : 1;
-	if (copies > 1) {
+	if (copies > 1)
+	{
 		// A mesh that keeps changing is instanced instead, rather than repeated anew for each draw.
 		const uint64_t signature = RepeatedMesh::Sign(mesh, draw.Count);
 		const bool steady = std::exchange(mesh.m_LastRepeatSignature, signature) == signature || !mesh.m_Repeated;
-		if (steady && !(mesh.m_Repeated && mesh.m_Repeated->Serves(signature, copies))) mesh.m_Repeated = CreateScope<RepeatedMesh>(mesh, draw.Count, copies);
-		if (mesh.m_Repeated->Serves(signature, copies)) mesh.m_Repeated->Apply(draw, m_Context.GetRecorder());
-		else copies = 1;
+		if (steady && !(mesh.m_Repeated && mesh.m_Repeated->Serves(signature, copies)))
+			mesh.m_Repeated = CreateScope<RepeatedMesh>(mesh, draw.Count, copies);
+		if (mesh.m_Repeated->Serves(signature, copies))
+			mesh.m_Repeated->Apply(draw, m_Context.GetRecorder());
+		else
+			copies = 1;
 	}
 	draw.Count *= copies;
 	draw.Instances = (objects + copies - 1) / copies;

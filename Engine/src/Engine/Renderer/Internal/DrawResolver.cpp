@@ -29,10 +29,11 @@ void DrawResolver::ResolveRange(Gpu::Draw& draw, const Shader& shader, const Ver
 	for (const Ref<VertexBuffer>& buffer : mesh.GetVertexBuffers())
 	{
 		if (buffer->GetLayout().GetStepRate() == StepRate::PerVertex)
-			{
+		{
 			vertices = std::min(vertices, buffer->GetVertexCount());
 			lastSet = std::min(lastSet, buffer->GetDrawCount());
-		} else if (range.Instances > buffer->GetVertexCount())
+		}
+		else if (range.Instances > buffer->GetVertexCount())
 			throw fail(fmt::format("{} instances were asked for, but a per-instance buffer has data for {}",
 			                       range.Instances, buffer->GetVertexCount()));
 	}
