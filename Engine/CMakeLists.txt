@@ -6,7 +6,7 @@ target_compile_features(Engine PUBLIC cxx_std_20)
 target_include_directories(Engine PUBLIC src)
 target_link_libraries(Engine
 	PUBLIC glm::glm spdlog::spdlog PkgConfig::imgui
-	PRIVATE EngineVendor glfw CLI11::CLI11 nlohmann_json::nlohmann_json Threads::Threads
+	PRIVATE EngineVendor glfw PkgConfig::text CLI11::CLI11 nlohmann_json::nlohmann_json Threads::Threads
 		glslang::glslang glslang::SPIRV glslang::glslang-default-resource-limits SPIRV-Tools-static spirv-cross-glsl)
 target_precompile_headers(Engine PRIVATE
 	<algorithm> <chrono> <filesystem> <functional> <map> <unordered_map> <glm/glm.hpp> <spdlog/fmt/fmt.h>)

@@ -7,12 +7,13 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 {
 	build_packages=(
 		g++ cmake ninja-build pkg-config python3-glad fonts-inter
-		libglfw3-dev libglm-dev libimgui-dev libstb-dev libspdlog-dev libcli11-dev nlohmann-json3-dev libxsimd-dev
+		libglfw3-dev libglm-dev libimgui-dev libstb-dev libspdlog-dev libcli11-dev nlohmann-json3-dev
+		libxsimd-dev libfreetype-dev libharfbuzz-dev
 		libvulkan-dev libvulkan-volk-dev glslang-dev spirv-tools libspirv-cross-c-shared-dev
 		libgl1 libegl1 libgl1-mesa-dri libglx-mesa0 libegl-mesa0 libvulkan1 mesa-vulkan-drivers vulkan-validationlayers
 	)
 	display_packages=(xvfb xauth)
-	test_packages=("${display_packages[@]}" libgtest-dev libgmock-dev xdotool x11-apps openbox wmctrl)
+	test_packages=("${display_packages[@]}" libgtest-dev libgmock-dev xdotool x11-apps openbox wmctrl fonts-droid-fallback)
 	lint_packages=(clang-format clang-tidy shellcheck)
 	peer_packages=(libopenscenegraph-dev libsfml-dev)
 }

@@ -24,6 +24,7 @@
 #include "Engine/Renderer/Mesh.h"
 #include "Engine/Renderer/RenderCommand.h"
 #include "Engine/Renderer/Renderer.h"
+#include "Engine/Renderer/Renderer2D.h"
 
 #include "Engine/Scene/Fields.h"
 #include "Engine/Scene/Script.h"

@@ -7,6 +7,51 @@ using namespace Engine;
 
 namespace {
 
+std::vector<Ref<Texture2D>> MakeTextures(const Bench::Workload& work) {
+	std::vector<Ref<Texture2D>> textures;
+	for (const Image& image : work.Textures) {
+		textures.push_back(Texture2D::Create({.Width = image.Width, .Height = image.Height, .GenerateMips = false}));
+		textures.back()->SetData(image.Pixels.data(), image.Pixels.size() * 4);
+	}
+	return textures;
+}
+
+void ClearToBackground() {
+	RenderCommand::SetClearColor({glm::vec3(Bench::Background), 1.0f});
+	RenderCommand::Clear();
+}
+
+class Layer2D : public Layer {
+public:
+	Layer2D(const Bench::Workload& work, const float& shift) : m_Work(work), m_Shift(shift), m_Textures(MakeTextures(work)) {
+		for (const auto& [transform, color] : work.Objects) m_Items.push_back({transform[3], glm::length(transform[0]), glm::degrees(std::atan2(transform[0].y, transform[0].x)), color});
+	}
+
+	void OnUpdate(Timestep) override {
+		ClearToBackground();
+		Renderer2D::BeginScene(Camera(m_Work.Projection));
+		const auto each = [&](const auto& draw) { for (const Item& item : m_Items) draw(item, item.Position + glm::vec2(m_Shift, 0.0f)); };
+		if (m_Work.Name == "circles") each([](const Item& item, glm::vec2 at) { Renderer2D::DrawCircle(at, item.Size / 2.0f, item.Color); });
+		else if (m_Work.Name == "lines") each([](const Item& item, glm::vec2 at) { Renderer2D::DrawLine(at, at + item.Size, item.Color); });
+		else if (m_Work.Name == "text") each([](const Item& item, glm::vec2 at) { Renderer2D::DrawString("Twenty glyphs in a label.", at, item.Size * 1.5f, item.Color); });
+		else if (m_Textures.empty()) each([](const Item& item, glm::vec2 at) { Renderer2D::DrawRotatedQuad(at, glm::vec2(item.Size), item.Degrees, item.Color); });
+		else each([&](const Item& item, glm::vec2 at) { Renderer2D::DrawRotatedQuad(at, glm::vec2(item.Size), item.Degrees, m_Textures[m_Work.Looks[size_t(&item - m_Items.data())].Texture], 1.0f, item.Color); });
+		Renderer2D::EndScene();
+	}
+
+private:
+	struct Item {
+		glm::vec2 Position;
+		float Size, Degrees;
+		glm::vec4 Color;
+	};
+
+	const Bench::Workload& m_Work;
+	const float& m_Shift;
+	std::vector<Ref<Texture2D>> m_Textures;
+	std::vector<Item> m_Items;
+};
+
 class SubmitLayer : public Layer
 {
 public:
@@ -20,20 +65,14 @@ public:
 		for (const std::string& expression : work.Shaders)
 			m_Shaders.push_back(
 			    Shader::Create("bench", Bench::MakeVertexShader(expression), Bench::MakeFragmentShader(expression)));
-		for (const Image& image : work.Textures)
-		{
-			m_Textures.push_back(
-			    Texture2D::Create({.Width = image.Width, .Height = image.Height, .GenerateMips = false}));
-			m_Textures.back()->SetData(image.Pixels.data(), image.Pixels.size() * 4);
-		}
+		m_Textures = MakeTextures(work);
 		if (work.CullBackFaces)
 			RenderCommand::SetCullMode(CullMode::Back);
 	}
 
 	void OnUpdate(Timestep) override
 	{
-		RenderCommand::SetClearColor({glm::vec3(Bench::Background), 1.0f});
-		RenderCommand::Clear();
+		ClearToBackground();
 		Renderer::BeginScene(Camera(m_Work.Projection, m_Work.View), m_Order);
 		if (m_Work.Looks.empty())
 			SubmitAlike(m_Shaders[0], m_Meshes[0], m_Shift);
@@ -79,7 +118,8 @@ public:
 	             .Api = name.starts_with("opengl") ? Backend::OpenGL : Backend::Vulkan,
 	             .UI = false})
 	{
-		m_App.PushLayer<SubmitLayer>(work, name.ends_with("-any") ? DrawOrder::Any : DrawOrder::AsSubmitted, m_Shift);
+		if (name.ends_with("-2d")) m_App.PushLayer<Layer2D>(work, m_Shift);
+		else m_App.PushLayer<SubmitLayer>(work, name.ends_with("-any") ? DrawOrder::Any : DrawOrder::AsSubmitted, m_Shift);
 	}
 
 	void DrawFrame(float shift, Image* picture) override

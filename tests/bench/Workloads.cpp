@@ -15,11 +15,11 @@ using namespace Engine;
 const std::vector<WorkloadInfo>& ListWorkloads()
 {
 	static const std::vector<WorkloadInfo> workloads = {
-	    {"grid", 400, {"floor", "sfml"}},     {"quads", 100'000, {"floor", "sfml"}},
-	    {"sprites", 50'000, {"sfml"}},        {"cubes", 30'000, {"floor", "osg"}},
+	    {"grid", 400, {"floor", "sfml"}},     {"quads", 100'000, {"opengl-2d", "vulkan-2d", "floor", "sfml"}}, {"sprites", 50'000, {"opengl-2d", "vulkan-2d", "floor", "sfml"}},        {"cubes", 30'000, {"floor", "osg"}},
 	    {"world", 100'000, {"floor", "osg"}}, {"mixed", 20'000, {"opengl-any", "vulkan-any"}},
 	    {"shaded", 47'000, {"floor"}},        {"spheres", 1'500, {"floor"}},
-	    {"million", 1'000'000, {"floor"}}};
+	    {"million", 1'000'000, {"floor"}},
+		{"circles", 50'000, {"opengl-2d", "vulkan-2d"}, true}, {"lines", 50'000, {"opengl-2d", "vulkan-2d"}, true}, {"text", 2'500, {"opengl-2d", "vulkan-2d"}, true}};
 	return workloads;
 }
 
@@ -59,7 +59,7 @@ Workload MakeWorkload(const std::string& name, size_t count, uint32_t seed)
 		std::uniform_real_distribution<float> unit;
 		return glm::mix(low, high, glm::vec3{unit(generator), unit(generator), unit(generator)});
 	};
-	Workload work;
+	Workload work{name};
 	work.Objects.reserve(count);
 	const auto scatter = [&](glm::vec3 low, glm::vec3 high, glm::vec3 turn, float scale) {
 		for (size_t i = 0; i < count; i++)
@@ -68,13 +68,13 @@ Workload MakeWorkload(const std::string& name, size_t count, uint32_t seed)
 	};
 	const auto fullTurn = glm::two_pi<float>();
 
-	if (name == "grid" || name == "quads" || name == "million" || name == "sprites")
+	if (name == "grid" || name == "quads" || name == "million" || name == "sprites" || name == "circles" || name == "lines" || name == "text")
 	{
 		work.Shapes = {ToShape(Mesh::Quad())};
 		work.Projection = glm::ortho(-1.6f, 1.6f, -0.9f, 0.9f, -1.0f, 1.0f);
 		if (name != "grid")
 			scatter({-1.55f, -0.85f, 0.0f}, {1.55f, 0.85f, 0.0f}, {0.0f, 0.0f, fullTurn},
-			        name == "sprites" ? 0.02f : 0.008f);
+			        name == "quads" || name == "million" ? 0.008f : 0.02f);
 		for (size_t i = 0; name == "grid" && i < count; i++)
 			work.Objects.push_back(
 			    {Translate(glm::vec3(i % 20, i / 20, 0) * 0.11f) * Scale(0.1f), {0.2f, 0.3f, 0.8f, 1.0f}});

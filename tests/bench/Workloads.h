@@ -30,8 +30,8 @@ struct Look
 	uint8_t Shape = 0, Shader = 0, Texture = 0;
 };
 
-struct Workload
-{
+struct Workload {
+	std::string Name;
 	std::vector<Shape> Shapes;
 	/// Expressions for a fragment's colour, from `color`, `v_Local` and `u_Texture`.
 	std::vector<std::string> Shaders = {"color"};
@@ -51,6 +51,8 @@ struct WorkloadInfo
 	size_t Count;
 	/// Who runs it besides the engine and the naive yardstick.
 	std::vector<std::string> Others;
+	/// Only Renderer2D can draw it.
+	bool OthersOnly = false;
 };
 
 const std::vector<WorkloadInfo>& ListWorkloads();

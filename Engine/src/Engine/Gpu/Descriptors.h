@@ -102,14 +102,17 @@ struct Buffer
 	std::byte* Mapped = nullptr;
 };
 
-struct TextureDesc
-{
+enum class TextureShape : uint8_t { Flat, Cube, Array, Count };
+
+struct TextureDesc {
 	uint32_t Width = 1, Height = 1;
 	/// Never Automatic or RGB8.
 	ImageFormat Format = ImageFormat::RGBA8;
 	uint32_t MipLevels = 1;
 	uint32_t Samples = 1;
-	bool Cube = false;
+	TextureShape Shape = TextureShape::Flat;
+	/// 6 for a cube.
+	uint32_t Layers = 1;
 	bool RenderTarget = false;
 };
 

@@ -28,7 +28,7 @@ void Renderer::Submit(const Ref<Shader>& shader, const Ref<VertexArray>& mesh, c
 {
 	RenderContext& context = RenderContext::Get("Renderer::Submit");
 	if (!context.Scene.Open)
-		throw Error("Renderer::Submit: no scene is open. Call it between Renderer::BeginScene and EndScene.");
+		throw Error("Renderer::Submit: no scene is open. Draw between BeginScene and EndScene, of Renderer or Renderer2D.");
 	if (!shader)
 		throw Error("Renderer::Submit: the shader is null. Make it with Shader::Create first.");
 	if (!mesh)

@@ -20,8 +20,9 @@ static std::unordered_map<uint32_t, Texture*>& GetTexturesByID()
 	return *textures;
 }
 
-Texture::Texture(const TextureSpecification& specification, bool cube) : m_Cube(cube)
-{
+Texture::Texture(const TextureSpecification& specification, Gpu::TextureShape shape, uint32_t layers) : m_Shape(shape), m_Layers(layers) {
+	constexpr uint32_t mostLayers = 256;
+	if (layers == 0 || layers > mostLayers) throw Error("TextureArray::Create: it cannot have {} layers, only 1 to {}", layers, mostLayers);
 	static uint32_t lastID = 0;
 	m_ID = ++lastID;
 	Replace(specification, {});
@@ -50,14 +51,14 @@ void Texture::Replace(const TextureSpecification& specification, Bytes storedPix
 	const uint32_t limit = context ? std::min(MaxImageSide, context->GetDeviceInfo().MaxTextureSize) : MaxImageSide;
 	if (width == 0 || height == 0 || width > limit || height > limit)
 		throw Error("A texture cannot be {}x{}: each side must be 1 to {}", width, height, limit);
-	if (size_t(width) * height * Gpu::GetInfo(GetStoredFormat(format)).PixelBytes > MaxTextureBytes)
+	if (size_t(width) * height * m_Layers * Gpu::GetInfo(GetStoredFormat(format)).PixelBytes > MaxTextureBytes)
 		throw Error("A {}x{} {} texture is over the limit of {} MiB", width, height, Gpu::GetInfo(format).Name,
 		            MaxTextureBytes >> 20);
-	if (m_Cube && (width != height || format >= ImageFormat::R32I))
-		throw Error("A cube map cannot be {}x{} {}: its faces must be square and hold colours", width, height,
-		            Gpu::GetInfo(format).Name);
+	if (m_Shape == Gpu::TextureShape::Cube && width != height) throw Error("A cube map cannot be {}x{}: its faces must be square", width, height);
+	if (m_Shape != Gpu::TextureShape::Flat && format >= ImageFormat::R32I) throw Error("A cube map or array holds colours, so it cannot be {}", Gpu::GetInfo(format).Name);
 
 	BeforeChange();
+	m_Version++;
 	RenderContext::Discard(m_Handle);
 	m_Specification = specification;
 	m_Specification.Format = format;
@@ -93,7 +94,7 @@ void Texture::Bind(uint32_t slot) const
 	RenderContext& context = RenderContext::Get("Texture::Bind");
 	if (slot >= Gpu::MaxTextureSlots)
 		throw Error("Texture::Bind: the slot is {}, but must be 0 to {}", slot, Gpu::MaxTextureSlots - 1);
-	const Texture*& bound = context.Bound.Textures[m_Cube][slot];
+	const Texture*& bound = context.Bound.Textures[size_t(m_Shape)][slot];
 	if (bound == this)
 		return;
 	context.Batches.CloseRun();
@@ -103,6 +104,7 @@ void Texture::Bind(uint32_t slot) const
 void Texture::SetFilter(TextureFilter minFilter, TextureFilter magFilter)
 {
 	BeforeChange();
+	m_Version++;
 	m_Specification.MinFilter = minFilter;
 	m_Specification.MagFilter = magFilter;
 }
@@ -110,13 +112,14 @@ void Texture::SetFilter(TextureFilter minFilter, TextureFilter magFilter)
 void Texture::SetWrap(TextureWrap wrap)
 {
 	BeforeChange();
+	m_Version++;
 	m_Specification.Wrap = wrap;
 }
 
 Gpu::TextureDesc Texture::Describe() const
 {
 	const auto levels = uint32_t(m_Specification.GenerateMips ? std::bit_width(std::max(GetWidth(), GetHeight())) : 1);
-	return {GetWidth(), GetHeight(), GetStoredFormat(m_Specification.Format), levels, 1, m_Cube, m_RenderTarget};
+	return {GetWidth(), GetHeight(), GetStoredFormat(m_Specification.Format), levels, 1, m_Shape, m_Layers, m_RenderTarget};
 }
 
 size_t Texture::GetStoredBytes(const Rect& area) const
@@ -172,7 +175,7 @@ void Texture::Write(const void* pixels, size_t bytes, uint32_t face, const Rect&
 	const ImageFormat format = m_Specification.Format;
 	const size_t expected = size_t(area.Width) * area.Height * GetUserPixelBytes(format);
 	if (face >= CountFaces())
-		throw Error("TextureCube::SetData: the face is {}, but must be 0 to 5", face);
+		throw Error("Texture::SetData: the face or layer is {}, but must be 0 to {}", face, m_Layers - 1);
 	if (Intersect(area, GetWholeArea()) != area || expected == 0)
 		throw Error("Texture::SetData: the area {}x{} at ({}, {}) is empty or reaches outside the {}x{} texture",
 		            area.Width, area.Height, area.X, area.Y, GetWidth(), GetHeight());
@@ -186,6 +189,7 @@ void Texture::Write(const void* pixels, size_t bytes, uint32_t face, const Rect&
 		            "Framebuffer instead.");
 
 	BeforeChange();
+	m_Version++;
 	const std::span given(static_cast<const std::byte*>(pixels), bytes);
 	RenderContext* context = RenderContext::Find();
 	if (context && (m_Handle || m_RenderTarget))
@@ -213,6 +217,7 @@ void Texture::Write(const void* pixels, size_t bytes, uint32_t face, const Rect&
 
 Bytes Texture::Read(uint32_t face, const Rect& area)
 {
+	if (!m_Handle && !m_RenderTarget && m_StoredPixels.size() == GetStoredBytes(area)) return FromStored(m_StoredPixels, m_Specification.Format);
 	RenderContext& context = RenderContext::Get("Reading a texture");
 	CommandRecorder& recorder = context.GetRecorder();
 	context.EndPass();

@@ -20,7 +20,7 @@ struct TextureSpecification
 	TextureWrap Wrap = TextureWrap::Repeat;
 };
 
-/// What 2D textures and cube maps share.
+/// What 2D textures, cube maps and arrays share.
 class Texture : public GpuResource
 {
 public:
@@ -34,6 +34,11 @@ public:
 
 	/// False while a placeholder stands in for a file that could not be loaded.
 	bool IsLoaded() const { return m_Loaded; }
+
+	/// Whether it is, or was, a Framebuffer's attachment.
+	bool IsRenderTarget() const { return m_RenderTarget; }
+	/// Changes with its settings and with each upload.
+	uint64_t GetVersion() const { return m_Version; }
 
 	/// Puts it in a slot. A sampler reads slot 0 unless it has a `binding` or is given another with SetInt.
 	void Bind(uint32_t slot = 0) const;
@@ -49,7 +54,7 @@ public:
 	bool operator==(const Texture& other) const { return this == &other; }
 
 protected:
-	Texture(const TextureSpecification& specification, bool cube);
+	Texture(const TextureSpecification& specification, Gpu::TextureShape shape, uint32_t layers);
 
 	/// Gives it a new size and format, and the pixels of each face in turn. With none it is zeros.
 	void Replace(const TextureSpecification& specification, std::vector<std::byte> storedPixels);
@@ -72,12 +77,15 @@ private:
 	void Evict(CommandRecorder& recorder) override;
 	Gpu::TextureDesc Describe() const;
 
-	uint32_t CountFaces() const { return m_Cube ? 6 : 1; }
+	uint32_t CountFaces() const { return m_Layers; }
 
 	size_t GetStoredBytes(const Rect& area) const;
 
 	TextureSpecification m_Specification;
-	bool m_Cube, m_Loaded = true, m_RenderTarget = false;
+	Gpu::TextureShape m_Shape;
+	uint32_t m_Layers;
+	uint64_t m_Version = 0;
+	bool m_Loaded = true, m_RenderTarget = false;
 	uint32_t m_ID;
 	const Framebuffer* m_Owner = nullptr;
 	mutable Gpu::TextureHandle m_Handle;
@@ -90,7 +98,7 @@ private:
 class Texture2D final : public Texture
 {
 public:
-	explicit Texture2D(const TextureSpecification& specification) : Texture(specification, false) {}
+	explicit Texture2D(const TextureSpecification& specification) : Texture(specification, Gpu::TextureShape::Flat, 1) {}
 
 	/// Loads PNG, JPEG, BMP, TGA or HDR, and again whenever the file is saved. A bad file is logged, and a placeholder
 	/// drawn.
@@ -128,11 +136,21 @@ private:
 	TextureSpecification m_FileSettings;
 };
 
+/// Up to 256 images of one size, for a sampler2DArray.
+class TextureArray final : public Texture {
+public:
+	TextureArray(const TextureSpecification& specification, uint32_t layers) : Texture(specification, Gpu::TextureShape::Array, layers) {}
+
+	static Ref<TextureArray> Create(const TextureSpecification& specification, uint32_t layers) { return CreateRef<TextureArray>(specification, layers); }
+
+	void SetData(uint32_t layer, const void* pixels, size_t bytes) { Write(pixels, bytes, layer, GetWholeArea()); }
+};
+
 /// Six square faces in the order +x, -x, +y, -y, +z, -z. As in OpenGL, a face has its top row first.
 class TextureCube final : public Texture
 {
 public:
-	explicit TextureCube(const TextureSpecification& specification) : Texture(specification, true) {}
+	explicit TextureCube(const TextureSpecification& specification) : Texture(specification, Gpu::TextureShape::Cube, 6) {}
 
 	static Ref<TextureCube> Create(const std::array<std::filesystem::path, 6>& faces,
 	                               const TextureSpecification& specification = {});

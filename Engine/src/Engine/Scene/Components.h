@@ -1,6 +1,7 @@
 #pragma once
 
 #include "Engine/Math/Transform.h"
+#include "Engine/Renderer/Font.h"
 #include "Engine/Renderer/Shader.h"
 #include "Engine/Renderer/Texture.h"
 #include "Engine/Renderer/VertexArray.h"
@@ -43,6 +44,32 @@ struct MaterialComponent
 	Ref<Texture2D> Texture;
 	/// Replaces the built-in shading. It gets u_Color and u_Texture if it has them.
 	Ref<Shader> CustomShader;
+};
+
+// These three lie in their entity's xy plane, and are drawn after the opaque meshes, from back to front.
+/// A unit square.
+struct SpriteRendererComponent {
+	glm::vec4 Color{1.0f};
+	Ref<Texture2D> Texture;
+	float TilingFactor = 1.0f;
+};
+
+/// One unit across. Below 1, the thickness makes a ring.
+struct CircleRendererComponent {
+	glm::vec4 Color{1.0f};
+	float Thickness = 1.0f, Fade = 0.005f;
+};
+
+/// One unit to the em.
+struct TextComponent {
+	std::string TextString = "Text";
+	/// Null is the default font.
+	Ref<Font> FontAsset;
+	glm::vec4 Color{1.0f};
+	float Kerning = 0.0f, LineSpacing = 0.0f;
+	TextAlignment Alignment = TextAlignment::Left;
+
+	TextStyle GetStyle() const { return {Alignment, Kerning, LineSpacing}; }
 };
 
 /// It looks along its entity's -z.

@@ -24,6 +24,9 @@ public:
 	virtual void operator()(std::string_view name, std::string& value) = 0;
 	virtual void operator()(std::string_view name, Ref<Texture2D>& texture) = 0;
 	virtual void operator()(std::string_view name, Ref<Shader>& shader) = 0;
+	virtual void operator()(std::string_view name, Ref<Font>& font) = 0;
+	/// Text of several lines.
+	virtual void Paragraph(std::string_view name, std::string& value) { (*this)(name, value); }
 	void operator()(std::string_view name, float& value, std::optional<Range> range = {})
 	{
 		Floats(name, {&value, 1}, false, range);

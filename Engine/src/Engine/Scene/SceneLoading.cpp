@@ -87,6 +87,14 @@ public:
 		shader = shared;
 	}
 
+	void operator()(std::string_view name, Ref<Font>& font) override {
+		const auto json = Take(name);
+		if (!json || json->is_null()) return;
+		Ref<Font>& shared = m_Fonts[json->dump()];
+		if (!shared) shared = Font::Create(ToPath(name, *json));
+		font = shared;
+	}
+
 private:
 	template<typename T>
 	void Read(std::string_view name, T& value, bool (Json::*isRight)() const noexcept, const char* expected)
@@ -148,6 +156,7 @@ private:
 	Json::object_t* m_Object = nullptr;
 	StringMap<Ref<Texture2D>> m_Textures;
 	StringMap<Ref<Shader>> m_Shaders;
+	StringMap<Ref<Font>> m_Fonts;
 };
 
 void RefuseLeftovers(const Json& object, const std::vector<std::string>& known)

@@ -3,6 +3,8 @@
 #include "Engine/Core/Profiler.h"
 #include "Engine/Renderer/RenderCommand.h"
 #include "Engine/Renderer/Renderer.h"
+#include "Engine/Renderer/Renderer2D.h"
+#include "Engine/Scene/FlatShapes.h"
 #include "Engine/Scene/MeshTriangles.h"
 
 #include <glm/gtc/matrix_transform.hpp>
@@ -61,7 +63,7 @@ inline glm::mat4 SceneRenderer::GetLocalMatrix(uint32_t slot)
 	constexpr size_t rotationAndScale = 2 * sizeof(glm::vec3);
 	if (std::memcmp(reinterpret_cast<const std::byte*>(&transform) + offsetof(Transform, Rotation),
 	                reinterpret_cast<const std::byte*>(&cached), rotationAndScale) != 0)
-		cached = {transform.Rotation, transform.Scale, transform.GetTransform(), cached.FamilyIndex};
+		cached = {transform.Rotation, transform.Scale, transform.GetTransform(), cached.FamilyIndex, cached.Order};
 	return {glm::vec4(cached.Basis[0], 0.0f), glm::vec4(cached.Basis[1], 0.0f), glm::vec4(cached.Basis[2], 0.0f),
 	        glm::vec4(transform.Translation, 1.0f)};
 }
@@ -81,8 +83,9 @@ void SceneRenderer::UpdateWorldMatrices()
 			m_Cache[relative.Slot].FamilyIndex = ComponentPool::None;
 		m_Family.clear();
 		m_Cache.resize(m_Scene.m_Nodes.size());
-		for (const Entity entity : m_Scene.ListTree())
-		{
+		uint32_t order = 0;
+		for (const Entity entity : m_Scene.ListTree()) {
+			m_Cache[entity.GetSlot()].Order = order++;
 			const Scene::Node& node = m_Scene.m_Nodes[entity.GetSlot()];
 			if (node.Parent == Scene::None && node.FirstChild == Scene::None)
 				continue;
@@ -136,6 +139,10 @@ void SceneRenderer::Render(const Camera& camera)
 	m_Material = nullptr;
 	m_Translucent.clear();
 
+	const auto drawLater = [&](uint32_t slot, bool isFlat) {
+		if (const float depth = (camera.GetViewMatrix() * GetWorldMatrix(slot)[3]).z; !std::isnan(depth)) m_Translucent.push_back({depth, slot, isFlat});
+	};
+
 	Renderer::BeginScene(camera, DrawOrder::Any);
 	for (size_t i = 0, count = meshes.GetSize(); i < count; i++)
 	{
@@ -145,20 +152,23 @@ void SceneRenderer::Render(const Camera& camera)
 		const MaterialComponent& material = materials.Has(slot) ? materials.Get(slot) : plain;
 		if (material.Color.a >= 1.0f)
 			Submit(meshes.At(i).Mesh, material, GetWorldMatrix(slot));
-		else if (const float depth = (camera.GetViewMatrix() * GetWorldMatrix(slot)[3]).z; !std::isnan(depth))
-			m_Translucent.push_back({depth, slot});
+		else drawLater(slot, false);
 	}
 	Renderer::EndScene();
 
-	std::sort(m_Translucent.begin(), m_Translucent.end(), [](const Translucent& a, const Translucent& b) {
-		return std::tie(a.Depth, a.Slot) < std::tie(b.Depth, b.Slot);
+	ForEachFlatEntity(m_Scene, [&](Entity entity) { drawLater(entity.GetSlot(), true); });
+
+	std::sort(m_Translucent.begin(), m_Translucent.end(), [&](const Translucent& a, const Translucent& b) {
+		return std::tie(a.Depth, m_Cache[a.Slot].Order, a.IsFlat) < std::tie(b.Depth, m_Cache[b.Slot].Order, b.IsFlat);
 	});
 	const RenderState state = RenderCommand::GetState();
 	RenderCommand::SetDepthWrite(false);
-	Renderer::BeginScene(camera);
-	for (const auto& [depth, slot] : m_Translucent)
-		Submit(meshes.Get(slot).Mesh, materials.Get(slot), GetWorldMatrix(slot));
-	Renderer::EndScene();
+	Renderer2D::BeginScene(camera);
+	for (const auto& [depth, slot, isFlat] : m_Translucent) {
+		if (isFlat) DrawFlatShapes(m_Scene.At(slot), GetWorldMatrix(slot));
+		else Submit(meshes.Get(slot).Mesh, materials.Get(slot), GetWorldMatrix(slot));
+	}
+	Renderer2D::EndScene();
 	RenderCommand::SetState(state);
 }
 
@@ -223,6 +233,20 @@ Entity SceneRenderer::Pick(const Ray& ray)
 		if (distance && *distance <= nearestDistance)
 		{
 			nearestDistance = *distance;
+			nearest = entity;
+		}
+	});
+
+	ForEachFlatEntity(m_Scene, [&](Entity entity) {
+		const glm::mat4 world = GetWorldMatrix(entity.GetSlot());
+		// Solves origin + t * direction = its origin + x * its x axis + y * its y axis.
+		const glm::vec3 xyt = glm::inverse(glm::mat3(world[0], world[1], -direction)) * (ray.Origin - glm::vec3(world[3]));
+		const float slack = 1e-5f * xyt.z;
+		const bool onTop = xyt.z < nearestDistance - slack || (xyt.z <= nearestDistance + slack && m_Cache[entity.GetSlot()].Order > m_Cache[nearest.GetSlot()].Order);
+		if (!(xyt.z >= 0.0f) || !onTop) return;
+		const Bounds area = MeasureFlatShapes(entity);
+		if (xyt.x >= area.Min.x && xyt.x <= area.Max.x && xyt.y >= area.Min.y && xyt.y <= area.Max.y) {
+			nearestDistance = xyt.z;
 			nearest = entity;
 		}
 	});

@@ -22,6 +22,8 @@ private:
 		glm::mat3 Basis{1.0f};
 		/// Its place in m_Family, if it has a parent or a child.
 		uint32_t FamilyIndex = ComponentPool::None;
+		/// Its row in the hierarchy, which settles ties in depth.
+		uint32_t Order = 0;
 	};
 
 	struct Relative
@@ -34,6 +36,7 @@ private:
 	{
 		float Depth;
 		uint32_t Slot;
+		bool IsFlat;
 	};
 
 	/// Valid for every slot until the scene changes.

@@ -43,7 +43,8 @@ struct Sampler
 	std::string Name;
 	uint32_t InitialSlot = 0;
 	NumberKind Kind = NumberKind::Float;
-	bool Cube = false, Shadow = false;
+	Gpu::TextureShape Shape = Gpu::TextureShape::Flat;
+	bool Shadow = false;
 	/// Its place among the program's textures, unless no stage reads it.
 	std::optional<uint32_t> Unit;
 };

@@ -4,6 +4,7 @@
 
 #include <glm/gtc/constants.hpp>
 
+#include <algorithm>
 #include <vector>
 
 namespace Engine::UI {

@@ -1,6 +1,7 @@
 #include "Engine/UI/Guides.h"
 
 #include "Engine/Renderer/RenderCommand.h"
+#include "Engine/Scene/FlatShapes.h"
 #include "Engine/Scene/MeshTriangles.h"
 #include "Engine/UI/Theme.h"
 #include "Engine/UI/Viewport.h"
@@ -89,22 +90,25 @@ static std::vector<Edge> FindSilhouette(const MeshTriangles& triangles, const gl
 void DrawOutline(Entity entity, const Camera& camera)
 {
 	constexpr uint32_t mostTraced = 5000;
-	const auto* component = entity.FindComponent<MeshComponent>();
-	if (!component || !component->Mesh)
-		return;
-	const MeshTriangles triangles(*component->Mesh);
+	
 	const glm::mat4 world = entity.GetWorldMatrix();
 	const Viewport viewport(camera);
 	const auto draw = [&](const glm::vec3& a, const glm::vec3& b) {
 		viewport.DrawLine(world * glm::vec4(a, 1.0f), world * glm::vec4(b, 1.0f), SelectionColor, 2.5f);
 	};
 
-	if (triangles.GetCount() > mostTraced)
-	{
-		for (int corner = 0; corner < 8; corner++)
+	const auto drawBox = [&](const Bounds& box) {
+		for (int corner = 0; corner < 8 && !box.IsEmpty(); corner++)
 			for (const int bit : {1, 2, 4})
-				if (!(corner & bit))
-					draw(GetCorner(triangles.GetBounds(), corner), GetCorner(triangles.GetBounds(), corner | bit));
+				if (!(corner & bit)) draw(GetCorner(box, corner), GetCorner(box, corner | bit));
+	};
+	drawBox(MeasureFlatShapes(entity));
+
+	const auto* component = entity.FindComponent<MeshComponent>();
+	if (!component || !component->Mesh) return;
+	const MeshTriangles triangles(*component->Mesh);
+	if (triangles.GetCount() > mostTraced) {
+		drawBox(triangles.GetBounds());
 		return;
 	}
 	std::vector<Edge> edges = FindSilhouette(triangles, camera.GetViewProjectionMatrix() * world, 1.0f);
@@ -126,7 +130,7 @@ Bounds MeasureWorldBounds(Entity entity)
 		worlds[member.GetSlot()] = world;
 		bounds.Include(world[3]);
 		const auto* component = member.FindComponent<MeshComponent>();
-		const Bounds local = component && component->Mesh ? MeshTriangles(*component->Mesh).GetBounds() : Bounds();
+		const Bounds local = component && component->Mesh ? MeshTriangles(*component->Mesh).GetBounds() : MeasureFlatShapes(member);
 		for (int corner = 0; corner < 8 && !local.IsEmpty(); corner++)
 			bounds.Include(world * glm::vec4(GetCorner(local, corner), 1.0f));
 	}

@@ -50,6 +50,9 @@ void HierarchyPanel::ShowButtons()
 				entity.AddComponent<MeshComponent>(named.second);
 				entity.AddComponent<MaterialComponent>();
 			});
+		offer("Sprite", [](Entity entity) { entity.AddComponent<SpriteRendererComponent>(); });
+		offer("Circle", [](Entity entity) { entity.AddComponent<CircleRendererComponent>(); });
+		offer("Text", [](Entity entity) { entity.AddComponent<TextComponent>(); });
 		offer("Camera", [](Entity entity) { entity.AddComponent<CameraComponent>(); });
 		ImGui::EndPopup();
 	}

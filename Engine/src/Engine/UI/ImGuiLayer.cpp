@@ -1,6 +1,7 @@
 #include "Engine/UI/ImGuiLayer.h"
 
 #include "Engine/Core/Profiler.h"
+#include "Engine/UI/ImGuiFonts.h"
 #include "Engine/UI/ImGuiInput.h"
 #include "Engine/UI/ImGuiRenderer.h"
 #include "Engine/UI/Theme.h"
@@ -31,9 +32,10 @@ ImGuiLayer::ImGuiLayer(Window& window)
 	io.ConfigWindowsMoveFromTitleBarOnly = true;
 	io.BackendFlags |= ImGuiBackendFlags_RendererHasVtxOffset | ImGuiBackendFlags_HasMouseCursors;
 	UI::ApplyTheme();
-	m_FontScale = window.GetContentScale();
-	UI::AddDefaultFont(m_FontScale);
+	m_Fonts = CreateScope<ImGuiFonts>(window.GetContentScale());
 }
+
+void ImGuiLayer::AddFallbackFont(const Font& font) { m_Fonts->AddFallback(font); }
 
 ImGuiLayer::~ImGuiLayer()
 {
@@ -52,16 +54,7 @@ void ImGuiLayer::BeginFrame(float seconds)
 	ENGINE_PROFILE_SCOPE("Begin UI");
 	ImGuiIO& io = ImGui::GetIO();
 	const float scale = m_Window.GetContentScale();
-	// The UI keeps its own units, and only its glyphs are made at the screen's density.
-	if (scale != m_FontScale)
-	{
-		for (ImFontConfig& font : io.Fonts->ConfigData)
-			font.SizePixels *= scale / m_FontScale;
-		io.Fonts->ClearTexData();
-		m_FontScale = scale;
-	}
-	m_Renderer->UploadFontsIfChanged();
-	io.FontGlobalScale = 1.0f / scale;
+	m_Fonts->Update(scale);
 	io.DisplayFramebufferScale = {scale, scale};
 	io.DisplaySize = {float(m_Window.GetWidth()) / scale, float(m_Window.GetHeight()) / scale};
 	io.DeltaTime = std::max(seconds, 1e-6f);
@@ -74,6 +67,7 @@ void ImGuiLayer::EndFrame()
 	ENGINE_PROFILE_SCOPE("Draw UI");
 	ImGui::Render();
 	m_Window.SetCursorShape(GetWantedCursor());
+	m_Fonts->CollectStandIns(*ImGui::GetDrawData());
 	m_Renderer->Draw(*ImGui::GetDrawData());
 }
 

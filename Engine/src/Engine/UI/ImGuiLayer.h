@@ -6,6 +6,8 @@ struct ImGuiContext;
 
 namespace Engine {
 
+class Font;
+class ImGuiFonts;
 class ImGuiInput;
 class ImGuiRenderer;
 
@@ -27,6 +29,8 @@ public:
 
 	/// With false, layers get input that the UI has too, except typing. For a scene shown inside an ImGui window.
 	void BlockEvents(bool block) { m_BlockEvents = block; }
+	/// Gives the UI a font for the characters that its own lacks, such as Chinese. They load as they are shown.
+	void AddFallbackFont(const Font& font);
 
 private:
 	friend class Application;
@@ -39,7 +43,7 @@ private:
 	ImGuiContext* m_Context;
 	Scope<ImGuiInput> m_Input;
 	Scope<ImGuiRenderer> m_Renderer;
-	float m_FontScale = 0.0f;
+	Scope<ImGuiFonts> m_Fonts;
 	bool m_BlockEvents = true;
 };
 

@@ -2,7 +2,7 @@
 
 #include "Engine/Core/Error.h"
 #include "Engine/Renderer/RenderCommand.h"
-#include "Engine/UI/Widgets.h"
+
 
 #include <bit>
 
@@ -28,19 +28,6 @@ in vec4 v_Color;
 uniform sampler2D u_Texture;
 out vec4 o_Color;
 void main() { o_Color = v_Color * texture(u_Texture, v_TexCoord); })";
-
-void ImGuiRenderer::UploadFontsIfChanged()
-{
-	ImFontAtlas& atlas = *ImGui::GetIO().Fonts;
-	if (m_Fonts && atlas.TexPixelsRGBA32)
-		return;
-	unsigned char* pixels = nullptr;
-	int width = 0, height = 0;
-	atlas.GetTexDataAsRGBA32(&pixels, &width, &height);
-	m_Fonts = Texture2D::Create({.Width = uint32_t(width), .Height = uint32_t(height), .GenerateMips = false});
-	m_Fonts->SetData(pixels, size_t(width) * size_t(height) * 4);
-	atlas.SetTexID(UI::GetTextureID(*m_Fonts));
-}
 
 void ImGuiRenderer::UploadMesh(const ImDrawData& data)
 {

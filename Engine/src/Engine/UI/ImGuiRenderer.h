@@ -12,7 +12,7 @@ namespace Engine {
 class ImGuiRenderer
 {
 public:
-	void UploadFontsIfChanged();
+	
 	void Draw(const ImDrawData& data);
 
 private:
@@ -20,7 +20,7 @@ private:
 	void UploadMesh(const ImDrawData& data);
 
 	Ref<Shader> m_Shader;
-	Ref<Texture2D> m_Fonts;
+	
 	Ref<VertexArray> m_Mesh;
 	std::vector<ImDrawVert> m_Vertices;
 	std::vector<uint32_t> m_Indices;

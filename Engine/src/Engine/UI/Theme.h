@@ -3,7 +3,7 @@
 #include <imgui.h>
 
 #include <array>
-#include <span>
+
 
 namespace Engine::UI {
 
@@ -15,7 +15,6 @@ constexpr std::array<ImU32, 3> AxisColors = {IM_COL32(232, 88, 94, 255), IM_COL3
                                              IM_COL32(74, 144, 240, 255)};
 
 void ApplyTheme();
-/// Adds Inter, for a screen with `scale` pixels to each unit of the UI.
-void AddDefaultFont(float scale);
+
 
 }

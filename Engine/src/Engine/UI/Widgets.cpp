@@ -5,6 +5,7 @@
 #include "Engine/UI/Theme.h"
 
 #include <imgui_internal.h>
+#include <imgui_stdlib.h>
 
 #include <bit>
 
@@ -91,15 +92,10 @@ void PushID(std::string_view id)
 
 bool InputText(const char* label, std::string& text, const char* hint, ImGuiInputTextFlags flags)
 {
-	const auto resize = [](ImGuiInputTextCallbackData* data) {
-		auto& edited = *static_cast<std::string*>(data->UserData);
-		edited.resize(size_t(data->BufTextLen));
-		data->Buf = edited.data();
-		return 0;
-	};
-	return ImGui::InputTextWithHint(label, hint, text.data(), text.capacity() + 1,
-	                                flags | ImGuiInputTextFlags_CallbackResize, resize, &text);
+	return ImGui::InputTextWithHint(label, hint, &text, flags);
 }
+
+bool InputParagraph(const char* label, std::string& text) { return ImGui::InputTextMultiline(label, &text, {0.0f, 3.5f * ImGui::GetFontSize()}); }
 
 static bool ResetButton(int axis, ImVec2 size)
 {

@@ -24,6 +24,7 @@ bool ToolButton(const char* label, const char* tip, bool active = false);
 bool SelectableText(std::string_view id, std::string_view text, bool selected = false, float indent = 0.0f);
 void PushID(std::string_view id);
 bool InputText(const char* label, std::string& text, const char* hint = "", ImGuiInputTextFlags flags = 0);
+bool InputParagraph(const char* label, std::string& text);
 
 /// Three fields to drag, or to click and type in. Clicking an axis's colour resets it.
 bool EditVector(std::string_view label, glm::vec3& value, float speed = 0.01f,

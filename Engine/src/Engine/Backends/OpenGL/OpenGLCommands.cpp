@@ -40,7 +40,7 @@ public:
 		const auto [x, y, width, height] = upload.Area;
 		glBindBuffer(GL_PIXEL_UNPACK_BUFFER, m_Objects.Buffers[upload.Source.Buffer]);
 		const void* source = AsPointer(upload.Source.Offset);
-		if (texture.Desc.Cube)
+		if (texture.Desc.Shape != Gpu::TextureShape::Flat)
 			glTextureSubImage3D(texture.Name, 0, x, y, GLint(upload.Face), GLsizei(width), GLsizei(height), 1,
 			                    format.Layout, format.Type, source);
 		else

@@ -39,9 +39,11 @@ Gpu::TextureHandle Objects::CreateTexture(const Gpu::TextureDesc& desc)
 		glCreateTextures(GL_TEXTURE_2D_MULTISAMPLE, 1, &name);
 		glTextureStorage2DMultisample(name, GLsizei(desc.Samples), format, width, height, GL_TRUE);
 	}
-	else
-	{
-		glCreateTextures(desc.Cube ? GL_TEXTURE_CUBE_MAP : GL_TEXTURE_2D, 1, &name);
+	else if (desc.Shape == Gpu::TextureShape::Array) {
+		glCreateTextures(GL_TEXTURE_2D_ARRAY, 1, &name);
+		glTextureStorage3D(name, GLsizei(desc.MipLevels), format, width, height, GLsizei(desc.Layers));
+	} else {
+		glCreateTextures(desc.Shape == Gpu::TextureShape::Cube ? GL_TEXTURE_CUBE_MAP : GL_TEXTURE_2D, 1, &name);
 		glTextureStorage2D(name, GLsizei(desc.MipLevels), format, width, height);
 	}
 	CheckMemory("texture");

@@ -30,7 +30,7 @@ Texture::Texture(const Context& context, Memory& memory, const Gpu::TextureDesc&
 	const VkFormat format = ToVk(desc.Format);
 	Filterable = context.Supports(format, VK_FORMAT_FEATURE_SAMPLED_IMAGE_FILTER_LINEAR_BIT);
 	VkImageCreateInfo info{.sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
-	                       .flags = desc.Cube ? VkImageCreateFlags(VK_IMAGE_CREATE_CUBE_COMPATIBLE_BIT) : 0,
+	                       .flags = desc.Shape == Gpu::TextureShape::Cube ? VkImageCreateFlags(VK_IMAGE_CREATE_CUBE_COMPATIBLE_BIT) : 0,
 	                       .imageType = VK_IMAGE_TYPE_2D,
 	                       .format = format,
 	                       .extent = {desc.Width, desc.Height, 1},
@@ -60,7 +60,7 @@ Texture::Texture(const Context& context, Memory& memory, const Gpu::TextureDesc&
 
 	const VkImageViewCreateInfo view{.sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
 	                                 .image = Image,
-	                                 .viewType = desc.Cube ? VK_IMAGE_VIEW_TYPE_CUBE : VK_IMAGE_VIEW_TYPE_2D,
+	                                 .viewType = std::array{VK_IMAGE_VIEW_TYPE_2D, VK_IMAGE_VIEW_TYPE_CUBE, VK_IMAGE_VIEW_TYPE_2D_ARRAY}.at(size_t(desc.Shape)),
 	                                 .format = format,
 	                                 .subresourceRange = GetLevels()};
 	Check(vkCreateImageView(m_Device, &view, nullptr, &View), "making a texture");

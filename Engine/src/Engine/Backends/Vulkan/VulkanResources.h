@@ -31,7 +31,7 @@ public:
 
 	VkImageLayout GetLayout() const { return GetRestingLayout(Desc.Format, Desc.Samples); }
 
-	uint32_t GetLayerCount() const { return Desc.Cube ? 6 : 1; }
+	uint32_t GetLayerCount() const { return Desc.Layers; }
 
 	VkImageSubresourceRange GetLevels(uint32_t first = 0, uint32_t count = VK_REMAINING_MIP_LEVELS) const
 	{

@@ -33,6 +33,7 @@ public:
 	/// Changes with each Flush.
 	uint64_t GetWindow() const { return m_Window; }
 
+	uint32_t CountDraws() const { return m_Stats.DrawCalls; }
 	/// Returns the counts so far and starts again.
 	RenderStats TakeStats();
 

@@ -16,7 +16,7 @@ void DrawResolver::GatherTextures(const Shader& shader, TextureList& textures) c
 		if (const auto unit = samplers[i].Unit)
 			textures[*unit] =
 			    state.Direct ? state.Direct.get()
-			                 : m_Context.Bound.Textures[samplers[i].Cube][size_t(state.Slot) % Gpu::MaxTextureSlots];
+			                 : m_Context.Bound.Textures[size_t(samplers[i].Shape)][size_t(state.Slot) % Gpu::MaxTextureSlots];
 	}
 }
 
@@ -109,10 +109,10 @@ const Texture& DrawResolver::GetBlank(const Glsl::Sampler& sampler)
 	const ImageFormat format =
 	    sampler.Shadow ? ImageFormat::Depth
 	                   : std::array{ImageFormat::R8, ImageFormat::R32I, ImageFormat::R32UI}.at(size_t(sampler.Kind));
-	Ref<Texture>& blank = m_Blanks[{format, sampler.Cube}];
-	if (!blank)
-		blank = sampler.Cube ? Ref<Texture>(TextureCube::Create({.Format = format}))
-		                     : Texture2D::Create({.Format = format});
+	Ref<Texture>& blank = m_Blanks[{format, sampler.Shape}];
+	if (!blank && sampler.Shape == Gpu::TextureShape::Cube) blank = TextureCube::Create({.Format = format});
+	if (!blank && sampler.Shape == Gpu::TextureShape::Array) blank = TextureArray::Create({.Format = format}, 1);
+	if (!blank) blank = Texture2D::Create({.Format = format});
 	return *blank;
 }
 
@@ -138,7 +138,7 @@ void DrawResolver::AddTextures(Gpu::Draw& draw, const Shader& shader, const Text
 		{
 			const ImageFormat format = texture->GetSpecification().Format;
 			const bool isTarget = texture->m_Owner == &m_Context.GetTarget();
-			const bool fits = texture->m_Cube == sampler.Cube && Gpu::GetInfo(format).Kind == sampler.Kind &&
+			const bool fits = texture->m_Shape == sampler.Shape && Gpu::GetInfo(format).Kind == sampler.Kind &&
 			                  (!sampler.Shadow || format == ImageFormat::Depth);
 			if (isTarget && !inArray)
 				throw Error("Drawing with shader '{}': '{}' reads a texture of the Framebuffer being drawn to. Unbind "
@@ -147,7 +147,7 @@ void DrawResolver::AddTextures(Gpu::Draw& draw, const Shader& shader, const Text
 			if (!fits && !inArray)
 				throw Error("Drawing with shader '{}': the type of sampler '{}' does not fit its {} {}",
 				            shader.GetName(), sampler.Name, Gpu::GetInfo(format).Name,
-				            texture->m_Cube ? "cube map" : "texture");
+				            std::array{"texture", "cube map", "array"}.at(size_t(texture->m_Shape)));
 			texture->MarkUsed(recorder);
 			if (isTarget || !fits)
 				texture = nullptr;
@@ -161,7 +161,7 @@ void DrawResolver::AddTextures(Gpu::Draw& draw, const Shader& shader, const Text
 
 		const TextureSpecification& specification = texture->GetSpecification();
 		Gpu::SamplerDesc desc{specification.MinFilter, specification.MagFilter,
-		                      sampler.Cube ? TextureWrap::ClampToEdge : specification.Wrap, sampler.Shadow};
+		                      sampler.Shape == Gpu::TextureShape::Cube ? TextureWrap::ClampToEdge : specification.Wrap, sampler.Shadow};
 		if (sampler.Kind != NumberKind::Float)
 			desc = {TextureFilter::Nearest, TextureFilter::Nearest, std::min(desc.Wrap, TextureWrap::ClampToEdge),
 			        false};

@@ -32,7 +32,7 @@ private:
 	const Texture& GetBlank(const Glsl::Sampler& sampler);
 
 	RenderContext& m_Context;
-	std::map<std::pair<ImageFormat, bool>, Ref<Texture>> m_Blanks;
+	std::map<std::pair<ImageFormat, Gpu::TextureShape>, Ref<Texture>> m_Blanks;
 };
 
 }

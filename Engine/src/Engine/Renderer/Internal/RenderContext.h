@@ -91,8 +91,8 @@ public:
 	struct
 	{
 		Shader* Program = nullptr;
-		/// 2D textures, then cube maps.
-		std::array<DrawResolver::TextureList, 2> Textures{};
+		/// Each shape of texture has its own slots.
+		std::array<DrawResolver::TextureList, size_t(Gpu::TextureShape::Count)> Textures{};
 		std::array<UniformBuffer*, UniformBuffer::BindingCount> UniformBuffers{};
 	} Bound;
 
@@ -101,6 +101,7 @@ public:
 		bool Open = false;
 		glm::mat4 ViewProjection{1.0f};
 		DrawOrder Order = DrawOrder::AsSubmitted;
+		bool Is2D = false;
 	} Scene;
 
 	bool Merging;
