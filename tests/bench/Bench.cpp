@@ -93,7 +93,8 @@ bool RunWorkload(const Bench::WorkloadInfo& workload, const Options& options)
 	std::vector<std::string> names = {"opengl", "vulkan"};
 	if (workload.Count < 1'000'000)
 		names.insert(names.begin(), "naive"); // It would take minutes.
-	if (workload.OthersOnly) names.clear();
+	if (workload.OthersOnly)
+		names.clear();
 	names.insert(names.end(), workload.Others.begin(), workload.Others.end());
 	std::vector<Row> rows;
 	for (const std::string& name : names)

@@ -7,40 +7,66 @@ using namespace Engine;
 
 namespace {
 
-std::vector<Ref<Texture2D>> MakeTextures(const Bench::Workload& work) {
+std::vector<Ref<Texture2D>> MakeTextures(const Bench::Workload& work)
+{
 	std::vector<Ref<Texture2D>> textures;
-	for (const Image& image : work.Textures) {
+	for (const Image& image : work.Textures)
+	{
 		textures.push_back(Texture2D::Create({.Width = image.Width, .Height = image.Height, .GenerateMips = false}));
 		textures.back()->SetData(image.Pixels.data(), image.Pixels.size() * 4);
 	}
 	return textures;
 }
 
-void ClearToBackground() {
+void ClearToBackground()
+{
 	RenderCommand::SetClearColor({glm::vec3(Bench::Background), 1.0f});
 	RenderCommand::Clear();
 }
 
-class Layer2D : public Layer {
+class Layer2D : public Layer
+{
 public:
-	Layer2D(const Bench::Workload& work, const float& shift) : m_Work(work), m_Shift(shift), m_Textures(MakeTextures(work)) {
-		for (const auto& [transform, color] : work.Objects) m_Items.push_back({transform[3], glm::length(transform[0]), glm::degrees(std::atan2(transform[0].y, transform[0].x)), color});
+	Layer2D(const Bench::Workload& work, const float& shift)
+	    : m_Work(work), m_Shift(shift), m_Textures(MakeTextures(work))
+	{
+		for (const auto& [transform, color] : work.Objects)
+			m_Items.push_back({transform[3], glm::length(transform[0]),
+			                   glm::degrees(std::atan2(transform[0].y, transform[0].x)), color});
 	}
 
-	void OnUpdate(Timestep) override {
+	void OnUpdate(Timestep) override
+	{
 		ClearToBackground();
 		Renderer2D::BeginScene(Camera(m_Work.Projection));
-		const auto each = [&](const auto& draw) { for (const Item& item : m_Items) draw(item, item.Position + glm::vec2(m_Shift, 0.0f)); };
-		if (m_Work.Name == "circles") each([](const Item& item, glm::vec2 at) { Renderer2D::DrawCircle(at, item.Size / 2.0f, item.Color); });
-		else if (m_Work.Name == "lines") each([](const Item& item, glm::vec2 at) { Renderer2D::DrawLine(at, at + item.Size, item.Color); });
-		else if (m_Work.Name == "text") each([](const Item& item, glm::vec2 at) { Renderer2D::DrawString("Twenty glyphs in a label.", at, item.Size * 1.5f, item.Color); });
-		else if (m_Textures.empty()) each([](const Item& item, glm::vec2 at) { Renderer2D::DrawRotatedQuad(at, glm::vec2(item.Size), item.Degrees, item.Color); });
-		else each([&](const Item& item, glm::vec2 at) { Renderer2D::DrawRotatedQuad(at, glm::vec2(item.Size), item.Degrees, m_Textures[m_Work.Looks[size_t(&item - m_Items.data())].Texture], 1.0f, item.Color); });
+		const auto each = [&](const auto& draw) {
+			for (const Item& item : m_Items)
+				draw(item, item.Position + glm::vec2(m_Shift, 0.0f));
+		};
+		if (m_Work.Name == "circles")
+			each([](const Item& item, glm::vec2 at) { Renderer2D::DrawCircle(at, item.Size / 2.0f, item.Color); });
+		else if (m_Work.Name == "lines")
+			each([](const Item& item, glm::vec2 at) { Renderer2D::DrawLine(at, at + item.Size, item.Color); });
+		else if (m_Work.Name == "text")
+			each([](const Item& item, glm::vec2 at) {
+				Renderer2D::DrawString("Twenty glyphs in a label.", at, item.Size * 1.5f, item.Color);
+			});
+		else if (m_Textures.empty())
+			each([](const Item& item, glm::vec2 at) {
+				Renderer2D::DrawRotatedQuad(at, glm::vec2(item.Size), item.Degrees, item.Color);
+			});
+		else
+			each([&](const Item& item, glm::vec2 at) {
+				Renderer2D::DrawRotatedQuad(at, glm::vec2(item.Size), item.Degrees,
+				                            m_Textures[m_Work.Looks[size_t(&item - m_Items.data())].Texture], 1.0f,
+				                            item.Color);
+			});
 		Renderer2D::EndScene();
 	}
 
 private:
-	struct Item {
+	struct Item
+	{
 		glm::vec2 Position;
 		float Size, Degrees;
 		glm::vec4 Color;
@@ -118,8 +144,11 @@ public:
 	             .Api = name.starts_with("opengl") ? Backend::OpenGL : Backend::Vulkan,
 	             .UI = false})
 	{
-		if (name.ends_with("-2d")) m_App.PushLayer<Layer2D>(work, m_Shift);
-		else m_App.PushLayer<SubmitLayer>(work, name.ends_with("-any") ? DrawOrder::Any : DrawOrder::AsSubmitted, m_Shift);
+		if (name.ends_with("-2d"))
+			m_App.PushLayer<Layer2D>(work, m_Shift);
+		else
+			m_App.PushLayer<SubmitLayer>(work, name.ends_with("-any") ? DrawOrder::Any : DrawOrder::AsSubmitted,
+			                             m_Shift);
 	}
 
 	void DrawFrame(float shift, Image* picture) override

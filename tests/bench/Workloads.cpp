@@ -15,11 +15,18 @@ using namespace Engine;
 const std::vector<WorkloadInfo>& ListWorkloads()
 {
 	static const std::vector<WorkloadInfo> workloads = {
-	    {"grid", 400, {"floor", "sfml"}},     {"quads", 100'000, {"opengl-2d", "vulkan-2d", "floor", "sfml"}}, {"sprites", 50'000, {"opengl-2d", "vulkan-2d", "floor", "sfml"}},        {"cubes", 30'000, {"floor", "osg"}},
-	    {"world", 100'000, {"floor", "osg"}}, {"mixed", 20'000, {"opengl-any", "vulkan-any"}},
-	    {"shaded", 47'000, {"floor"}},        {"spheres", 1'500, {"floor"}},
+	    {"grid", 400, {"floor", "sfml"}},
+	    {"quads", 100'000, {"opengl-2d", "vulkan-2d", "floor", "sfml"}},
+	    {"sprites", 50'000, {"opengl-2d", "vulkan-2d", "floor", "sfml"}},
+	    {"cubes", 30'000, {"floor", "osg"}},
+	    {"world", 100'000, {"floor", "osg"}},
+	    {"mixed", 20'000, {"opengl-any", "vulkan-any"}},
+	    {"shaded", 47'000, {"floor"}},
+	    {"spheres", 1'500, {"floor"}},
 	    {"million", 1'000'000, {"floor"}},
-		{"circles", 50'000, {"opengl-2d", "vulkan-2d"}, true}, {"lines", 50'000, {"opengl-2d", "vulkan-2d"}, true}, {"text", 2'500, {"opengl-2d", "vulkan-2d"}, true}};
+	    {"circles", 50'000, {"opengl-2d", "vulkan-2d"}, true},
+	    {"lines", 50'000, {"opengl-2d", "vulkan-2d"}, true},
+	    {"text", 2'500, {"opengl-2d", "vulkan-2d"}, true}};
 	return workloads;
 }
 
@@ -68,7 +75,8 @@ Workload MakeWorkload(const std::string& name, size_t count, uint32_t seed)
 	};
 	const auto fullTurn = glm::two_pi<float>();
 
-	if (name == "grid" || name == "quads" || name == "million" || name == "sprites" || name == "circles" || name == "lines" || name == "text")
+	if (name == "grid" || name == "quads" || name == "million" || name == "sprites" || name == "circles" ||
+	    name == "lines" || name == "text")
 	{
 		work.Shapes = {ToShape(Mesh::Quad())};
 		work.Projection = glm::ortho(-1.6f, 1.6f, -0.9f, 0.9f, -1.0f, 1.0f);

@@ -30,7 +30,8 @@ struct Look
 	uint8_t Shape = 0, Shader = 0, Texture = 0;
 };
 
-struct Workload {
+struct Workload
+{
 	std::string Name;
 	std::vector<Shape> Shapes;
 	/// Expressions for a fragment's colour, from `color`, `v_Local` and `u_Texture`.

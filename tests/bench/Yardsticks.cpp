@@ -179,9 +179,12 @@ public:
 		        "void main() {{ uint i = {}; color = objects[i].color; v_Local = p; gl_Position = u_ViewProjection * "
 		        "(objects[i].transform * vec4(p, 1.0)); }}",
 		        m_Instanced ? "gl_InstanceID" : fmt::format("uint(gl_VertexID) / {}u", shape.Positions.size())),
-		    fmt::format("#version 450 core\nflat in vec4 color; in vec3 v_Local; uniform sampler2D u_Atlas; out vec4 o_Color; void main() {{ "
+		    fmt::format("#version 450 core\nflat in vec4 color; in vec3 v_Local; uniform sampler2D u_Atlas; out vec4 "
+		                "o_Color; void main() {{ "
 		                "o_Color = {}; }}",
-		                work.Textures.empty() ? work.Shaders[0] : "vec4(color.rgb, 1.0) * texture(u_Atlas, vec2((v_Local.x + 0.5 + color.a) / 8.0, v_Local.y + 0.5))"));
+		                work.Textures.empty() ? work.Shaders[0]
+		                                      : "vec4(color.rgb, 1.0) * texture(u_Atlas, vec2((v_Local.x + 0.5 + "
+		                                        "color.a) / 8.0, v_Local.y + 0.5))"));
 		MakeAtlas();
 
 		constexpr GLbitfield access = GL_MAP_WRITE_BIT | GL_MAP_PERSISTENT_BIT | GL_MAP_COHERENT_BIT;
@@ -210,7 +213,8 @@ public:
 		m_FillSeconds -= Engine::Timer::Now();
 		const auto count = GLsizei(
 		    (Work.MostlyOutOfView ? Fill<true>(frame.Mapped, shift) : Fill<false>(frame.Mapped, shift)) - frame.Mapped);
-		for (size_t i = 0; i < Work.Looks.size(); i++) frame.Mapped[i].Color.a = Work.Looks[i].Texture;
+		for (size_t i = 0; i < Work.Looks.size(); i++)
+			frame.Mapped[i].Color.a = Work.Looks[i].Texture;
 		m_FillSeconds += Engine::Timer::Now();
 		glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 0, frame.Buffer);
 		glDrawElementsInstanced(GL_TRIANGLES, GLsizei(Work.Shapes[0].Indices.size()) * (m_Instanced ? 1 : count),
@@ -230,16 +234,20 @@ private:
 		GLsync Fence = nullptr;
 	};
 
-	void MakeAtlas() const {
+	void MakeAtlas() const
+	{
 		GLuint atlas = 0;
 		glCreateTextures(GL_TEXTURE_2D, 1, &atlas);
 		glTextureStorage2D(atlas, 1, GL_RGBA8, 16 * 8, 16);
-		for (size_t i = 0; i < Work.Textures.size(); i++) glTextureSubImage2D(atlas, 0, GLint(i) * 16, 0, 16, 16, GL_RGBA, GL_UNSIGNED_BYTE, Work.Textures[i].Pixels.data());
+		for (size_t i = 0; i < Work.Textures.size(); i++)
+			glTextureSubImage2D(atlas, 0, GLint(i) * 16, 0, 16, 16, GL_RGBA, GL_UNSIGNED_BYTE,
+			                    Work.Textures[i].Pixels.data());
 		glTextureParameteri(atlas, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
 		glBindTextureUnit(0, atlas);
 	}
 
-	template<bool Cull> Object* Fill(Object* target, float shift) const
+	template<bool Cull>
+	Object* Fill(Object* target, float shift) const
 	{
 		constexpr float radius = 0.8661f;
 		for (const Object& object : Work.Objects)

@@ -21,12 +21,9 @@ public:
 			EXPECT_THAT(AtGridPoint(point + beyond), IsNear(Pixel(26, 26, 26, 255), 1));
 	}
 
-	/// Compares the parts of the viewspace scene's halves that no panel covers.
-	static size_t CountHalfDifferences()
-	{
-		return CountDifferences(Crop(TestApp::Capture(), 360, 0, 640, 560), Crop(TestApp::Capture(), 1360, 0, 640, 560),
-		                        2);
-	}
+	/// The part of one of the viewspace scene's halves that no panel covers.
+	static Image CaptureHalf(uint32_t half) { return Crop(TestApp::Capture(), 360 + 1000 * half, 0, 460, 560); }
+	static size_t CountHalfDifferences() { return CountDifferences(CaptureHalf(0), CaptureHalf(1), 2); }
 };
 
 ON_BOTH_BACKENDS(Lessons);
@@ -138,13 +135,13 @@ TEST_P(Lessons, ViewSpaceHalvesMatchForAnyValuesUntilTheOrderChanges)
 	                                  {"Eye/X", U"0"},
 	                                  {"Eye/Z", U"0"}})
 	{
-		const Image before = Crop(TestApp::Capture(), 360, 0, 640, 560);
-		App().EnterText(fmt::format("Sandbox/{}/##Value", field), text);
-		EXPECT_GT(CountDifferences(Crop(TestApp::Capture(), 360, 0, 640, 560), before), 1000u) << field;
+		const Image before = CaptureHalf(0);
+		App().EnterText(fmt::format("Vectors/{}/##Value", field), text);
+		EXPECT_GT(CountDifferences(CaptureHalf(0), before), 1000u) << field;
 		EXPECT_LT(CountHalfDifferences(), 20u) << field;
 	}
 	EXPECT_THAT(TestApp::Capture().At(1600, 350), testing::Not(IsNear(Pixel(26, 26, 26, 255), 2)))
 	    << "straight down, the cube is still there";
-	ClickWidget("Sandbox/On the right: translate, scale, then rotate");
+	ClickWidget("Vectors/On the right: translate, scale, then rotate");
 	EXPECT_GT(CountHalfDifferences(), 1000u);
 }

@@ -40,6 +40,7 @@ TEST_P(SandboxPanel, NoSceneLeavesStateOrResourcesBehind)
 	Open("orbit", true, 0.0, 640, 480);
 	App().Step(2);
 	const Image before = CaptureScene();
+	Font::GetDefault()->Place("Its page of glyphs belongs to the engine.", {});
 	const size_t textures = countTextures();
 	for (const Sandbox::SceneInfo& scene : Sandbox::GetScenes())
 	{

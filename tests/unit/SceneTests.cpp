@@ -158,9 +158,9 @@ TEST_F(SceneFiles, FloatsComeBackExactly)
 
 TEST_F(SceneFiles, ABomCrlfAndAnyOrderLoad)
 {
-	Loaded.Load(
-	    Folder.Write("场景.json", "\xEF\xBB\xBF{\"entities\": [{\"parent\": \"1\", \"name\": \"ã\", \"id\": "
-	                              "\"2\"},\r\n{\"id\": \"1\"}],\r\n\"version\": 1, \"format\": \"engine-scene\"}\r\n"));
+	Loaded.Load(Folder.Write("场景.json",
+	                         "\xEF\xBB\xBF{\"entities\": [{\"parent\": \"1\", \"name\": \"ã\", \"id\": "
+	                         "\"2\"},\r\n{\"id\": \"1\"}],\r\n\"version\": 1, \"format\": \"engine-scene\"}\r\n"));
 	EXPECT_EQ(Loaded.FindEntityByName("ã").GetParent().GetUUID(), 1u);
 }
 

@@ -37,14 +37,16 @@ public:
 
 	void OnImGuiRender() override
 	{
-		ImGui::Begin(Sandbox::Panel);
+		// Between the halves and along the bottom, so that neither cube is covered.
+		ImGui::SetNextWindowPos({ImGui::GetIO().DisplaySize.x / 2.0f, 12.0f}, ImGuiCond_FirstUseEver, {0.5f, 0.0f});
+		ImGui::SetNextWindowSize({340.0f, 0.0f});
+		ImGui::Begin("Vectors", nullptr, ImGuiWindowFlags_NoResize);
 		UI::EditTransform("", m_Model);
 		UI::EditVector("Eye", m_Eye, 0.01f, {2.0f, 2.0f, 3.0f});
 		UI::EditVector("Target", m_Target);
 		ImGui::Checkbox("On the right: translate, scale, then rotate", &m_TranslateFirst);
 		ImGui::End();
 
-		// In a window of their own, so that neither cube is covered.
 		ImGui::SetNextWindowPos({12.0f, ImGui::GetIO().DisplaySize.y - 12.0f}, ImGuiCond_Always, {0.0f, 1.0f});
 		ImGui::SetNextWindowSize({ImGui::GetIO().DisplaySize.x - 24.0f, 0.0f});
 		ImGui::Begin("Matrices", nullptr, ImGuiWindowFlags_NoDecoration);

@@ -102,9 +102,16 @@ struct Buffer
 	std::byte* Mapped = nullptr;
 };
 
-enum class TextureShape : uint8_t { Flat, Cube, Array, Count };
+enum class TextureShape : uint8_t
+{
+	Flat,
+	Cube,
+	Array,
+	Count
+};
 
-struct TextureDesc {
+struct TextureDesc
+{
 	uint32_t Width = 1, Height = 1;
 	/// Never Automatic or RGB8.
 	ImageFormat Format = ImageFormat::RGBA8;
@@ -122,6 +129,8 @@ struct SamplerDesc
 	TextureWrap Wrap = TextureWrap::Repeat;
 	/// Compares with less-or-equal, for sampler2DShadow.
 	bool Compare = false;
+	/// Saying that a texture has none spares a software driver the search for a level.
+	bool Mipmaps = false;
 
 	auto operator<=>(const SamplerDesc&) const = default;
 };

@@ -39,12 +39,16 @@ public:
 
 	void SetProjection(float left, float right, float bottom, float top);
 	/// Shows all of an area around the camera, and as much more as a view of that shape needs.
-	void Fit(glm::vec2 size, float aspect) {
+	void Fit(glm::vec2 size, float aspect)
+	{
 		const float top = std::max(size.y, size.x / aspect) / 2.0f;
 		SetProjection(-top * aspect, top * aspect, -top, top);
 	}
 	/// The point of the world under a pixel.
-	glm::vec2 ScreenToWorld(glm::vec2 point, glm::vec2 viewportSize) const { return ScreenPointToRay(point, viewportSize).Origin; }
+	glm::vec2 ScreenToWorld(glm::vec2 point, glm::vec2 viewportSize) const
+	{
+		return ScreenPointToRay(point, viewportSize).Origin;
+	}
 	void SetPosition(const glm::vec3& position);
 
 	const glm::vec3& GetPosition() const { return m_Position; }

@@ -9,13 +9,20 @@ extern "C" const unsigned g_EngineFontSize;
 
 namespace Engine {
 
-std::string_view Font::GetBuiltInBytes() { return {reinterpret_cast<const char*>(&g_EngineFont[0]), g_EngineFontSize}; }
+std::string_view Font::GetBuiltInBytes()
+{
+	return {reinterpret_cast<const char*>(&g_EngineFont[0]), g_EngineFontSize};
+}
 
-static Scope<FontFace> MakeBuiltInFace() { return CreateScope<FontFace>(std::string(Font::GetBuiltInBytes()), "the built-in font"); }
+static Scope<FontFace> MakeBuiltInFace()
+{
+	return CreateScope<FontFace>(std::string(Font::GetBuiltInBytes()), "the built-in font");
+}
 
 Font::Font() : m_Face(MakeBuiltInFace()), m_Loaded(true) {}
 
-Font::Font(const std::filesystem::path& path) : m_Path(path) {
+Font::Font(const std::filesystem::path& path) : m_Path(path)
+{
 	m_Watch.Start([this](AssetWatch& watch) {
 		constexpr size_t largestFile = size_t(256) << 20;
 		const std::filesystem::path found = Files::FindAsset(m_Path);
@@ -23,35 +30,49 @@ Font::Font(const std::filesystem::path& path) : m_Path(path) {
 		m_Face = CreateScope<FontFace>(Files::Read(found, largestFile), m_Path.string());
 		m_Loaded = true;
 	});
-	if (!m_Face) m_Face = MakeBuiltInFace();
+	if (!m_Face)
+		m_Face = MakeBuiltInFace();
 }
 
 Font::~Font() = default;
 
-const Ref<Font>& Font::GetDefault() {
+const Ref<Font>& Font::GetDefault()
+{
 	static const Ref<Font> font = CreateRef<Font>();
 	return font;
 }
 
-std::string_view Font::GetFileBytes() const { return m_Face->GetBytes(); }
-std::vector<char32_t> Font::ListCharacters() const { return m_Face->ListCharacters(); }
+std::string_view Font::GetFileBytes() const
+{
+	return m_Face->GetBytes();
+}
+std::vector<char32_t> Font::ListCharacters() const
+{
+	return m_Face->ListCharacters();
+}
 
 /// Calls `visit` with each glyph and where its origin goes.
-template<typename Visit> Bounds Font::Lay(std::string_view text, const TextStyle& style, const Visit& visit) {
+template<typename Visit>
+Bounds Font::Lay(std::string_view text, const TextStyle& style, const Visit& visit)
+{
 	Bounds bounds;
 	float baseline = 0.0f;
-	for (size_t start = 0; start <= text.size(); baseline -= m_Face->LineHeight + style.LineSpacing) {
+	for (size_t start = 0; start <= text.size(); baseline -= m_Face->LineHeight + style.LineSpacing)
+	{
 		std::string_view line = text.substr(start, text.find('\n', start) - start);
 		start += line.size() + 1;
-		if (line.ends_with('\r')) line.remove_suffix(1);
+		if (line.ends_with('\r'))
+			line.remove_suffix(1);
 
 		const std::span<const FontFace::ShapedGlyph> glyphs = m_Face->Shape(line);
 		float width = glyphs.empty() ? 0.0f : -style.Kerning;
-		for (const FontFace::ShapedGlyph& glyph : glyphs) width += glyph.Advance + style.Kerning;
+		for (const FontFace::ShapedGlyph& glyph : glyphs)
+			width += glyph.Advance + style.Kerning;
 		float pen = -width * float(style.Alignment) / 2.0f;
 		bounds.Include({pen, baseline + m_Face->Descender, 0.0f});
 		bounds.Include({pen + width, baseline + m_Face->Ascender, 0.0f});
-		for (const FontFace::ShapedGlyph& glyph : glyphs) {
+		for (const FontFace::ShapedGlyph& glyph : glyphs)
+		{
 			visit(glyph.Index, glm::vec2(pen, baseline) + glyph.Offset);
 			pen += glyph.Advance + style.Kerning;
 		}
@@ -59,12 +80,17 @@ template<typename Visit> Bounds Font::Lay(std::string_view text, const TextStyle
 	return bounds;
 }
 
-Bounds Font::Measure(std::string_view text, const TextStyle& style) { return Lay(text, style, [](uint32_t, glm::vec2) {}); }
+Bounds Font::Measure(std::string_view text, const TextStyle& style)
+{
+	return Lay(text, style, [](uint32_t, glm::vec2) {});
+}
 
-std::span<const PlacedGlyph> Font::Place(std::string_view text, const TextStyle& style) {
+std::span<const PlacedGlyph> Font::Place(std::string_view text, const TextStyle& style)
+{
 	m_Placed.clear();
 	Lay(text, style, [&](uint32_t index, glm::vec2 origin) {
-		if (const PlacedGlyph& glyph = m_Face->GetGlyph(index); glyph.Page) m_Placed.emplace_back(glyph).Center += origin;
+		if (const PlacedGlyph& glyph = m_Face->GetGlyph(index); glyph.Page)
+			m_Placed.emplace_back(glyph).Center += origin;
 	});
 	return m_Placed;
 }

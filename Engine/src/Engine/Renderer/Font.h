@@ -8,16 +8,23 @@ namespace Engine {
 class FontFace;
 
 /// Where each line lies against the origin.
-enum class TextAlignment : uint8_t { Left, Center, Right };
+enum class TextAlignment : uint8_t
+{
+	Left,
+	Center,
+	Right
+};
 
-struct TextStyle {
+struct TextStyle
+{
 	TextAlignment Alignment = TextAlignment::Left;
 	/// Ems added between letters, and between lines, on top of the font's own.
 	float Kerning = 0.0f, LineSpacing = 0.0f;
 };
 
 /// A quad of text, in ems, and its part of a distance field.
-struct PlacedGlyph {
+struct PlacedGlyph
+{
 	glm::vec2 Center, Size;
 	glm::vec4 Region;
 	const Ref<const Texture>* Page;
@@ -25,7 +32,8 @@ struct PlacedGlyph {
 
 /// A TrueType or OpenType font, drawn from distance fields so that it is sharp at any size. A glyph is made when it
 /// is first drawn. Invalid UTF-8, and characters that the font lacks, show as a replacement glyph.
-class Font : Pinned {
+class Font : Pinned
+{
 public:
 	static constexpr uint32_t PixelsPerEm = 64, Spread = 8, PageSide = 1024;
 	/// How far, in UV, a field runs between its 0 and its 1.
@@ -53,7 +61,8 @@ public:
 	static std::string_view GetBuiltInBytes();
 
 private:
-	template<typename Visit> Bounds Lay(std::string_view text, const TextStyle& style, const Visit& visit);
+	template<typename Visit>
+	Bounds Lay(std::string_view text, const TextStyle& style, const Visit& visit);
 
 	std::filesystem::path m_Path;
 	Scope<FontFace> m_Face;

@@ -28,7 +28,8 @@ void Renderer::Submit(const Ref<Shader>& shader, const Ref<VertexArray>& mesh, c
 {
 	RenderContext& context = RenderContext::Get("Renderer::Submit");
 	if (!context.Scene.Open)
-		throw Error("Renderer::Submit: no scene is open. Draw between BeginScene and EndScene, of Renderer or Renderer2D.");
+		throw Error(
+		    "Renderer::Submit: no scene is open. Draw between BeginScene and EndScene, of Renderer or Renderer2D.");
 	if (!shader)
 		throw Error("Renderer::Submit: the shader is null. Make it with Shader::Create first.");
 	if (!mesh)

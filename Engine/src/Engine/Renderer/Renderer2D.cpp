@@ -3,20 +3,31 @@
 #include "Engine/Math/Transform.h"
 #include "Engine/Renderer/Internal/RenderContext.h"
 #include "Engine/Renderer/Internal/Shaders2D.h"
-#include "Engine/Renderer/Internal/SpritePages.h"
+#include "Engine/Renderer/Internal/SpriteCopy.h"
 #include "Engine/Renderer/Mesh.h"
 
 namespace Engine {
 
 namespace {
 
-enum class Kind2D : uint8_t { Flat, Textured, Paged, Circle, Line, Text, Count };
+enum class Kind2D : uint8_t
+{
+	Flat,
+	Textured,
+	Paged,
+	Circle,
+	Line,
+	Text,
+	Count
+};
 
 /// None of it belongs to a device, so it lasts from one backend, and one Application, to the next.
-struct State2D {
+struct State2D
+{
 	State2D() { Quad->SetBounds(Bounds{{-0.5f, -0.5f, 0.0f}, {0.5f, 0.5f, 0.0f}}); }
 
-	struct Painter {
+	struct Painter
+	{
 		Ref<Shader> Program;
 		/// 0 is no texture's ID.
 		uint32_t TextureID = 0;
@@ -26,64 +37,74 @@ struct State2D {
 	std::array<Painter, size_t(Kind2D::Count)> Painters;
 	/// A line's width reaches past any box in the world, so its quad promises none.
 	Ref<VertexArray> Quad = Mesh::Quad().Upload(), LineQuad = Mesh::Quad().Upload();
-	SpritePages Pages;
+
 	float LineWidth = 2.0f;
-	Renderer2D::Statistics Stats;
-	uint32_t DrawsAtBegin = 0;
+	uint32_t DrawCalls = 0, DrawsAtBegin = 0;
 	std::optional<std::pair<glm::mat4, DrawOrder>> OuterScene;
 };
 
-State2D& GetState() {
+State2D& GetState()
+{
 	static State2D state;
 	return state;
 }
 
-[[gnu::noinline]] Ref<Shader> Make2DShader(Kind2D kind) {
-	const std::string define = fmt::format("#define {}\n", std::array{"FLAT", "TEXTURED", "PAGED", "CIRCLE", "LINE", "TEXT"}.at(size_t(kind)));
-	return Shader::Create("Renderer2D", define + std::string(Shaders2D::Vertex), define + std::string(Shaders2D::Fragment));
+[[gnu::noinline]] Ref<Shader> Make2DShader(Kind2D kind)
+{
+	const std::string define =
+	    fmt::format("#define {}\n", std::array{"FLAT", "TEXTURED", "PAGED", "CIRCLE", "LINE", "TEXT"}.at(size_t(kind)));
+	return Shader::Create("Renderer2D", define + std::string(Shaders2D::Vertex),
+	                      define + std::string(Shaders2D::Fragment));
 }
 
 /// Counts a quad, and gives its kind's shader the colour and the ID.
-[[gnu::always_inline]] inline State2D::Painter& StartQuad(State2D& state, Kind2D kind, const glm::vec4& color, int entityID) {
+[[gnu::always_inline]] inline State2D::Painter& StartQuad(State2D& state, Kind2D kind, const glm::vec4& color,
+                                                          int entityID)
+{
 	State2D::Painter& painter = state.Painters[size_t(kind)];
-	if (!painter.Program) [[unlikely]] painter.Program = Make2DShader(kind);
-	if (painter.EntityID != entityID) [[unlikely]] painter.Program->SetInt("u_EntityID", painter.EntityID = entityID);
+	if (!painter.Program) [[unlikely]]
+		painter.Program = Make2DShader(kind);
+	if (painter.EntityID != entityID) [[unlikely]]
+		painter.Program->SetInt("u_EntityID", painter.EntityID = entityID);
 	painter.Program->SetFloat4("u_Color", color);
-	state.Stats.QuadCount++;
+	Detail::g_QuadCount++;
 	return painter;
 }
 
-void UseTexture(State2D::Painter& painter, const Ref<const Texture>& texture) {
-	if (std::exchange(painter.TextureID, texture->GetRendererID()) != texture->GetRendererID()) painter.Program->SetTexture("u_Texture", texture);
+void UseTexture(State2D::Painter& painter, const Ref<const Texture>& texture)
+{
+	if (std::exchange(painter.TextureID, texture->GetRendererID()) != texture->GetRendererID())
+		painter.Program->SetTexture("u_Texture", texture);
 }
 
-// The two ways to give the shaders a quad.
-[[gnu::always_inline]] inline glm::mat4 PackTurned(const glm::vec3& position, glm::vec2 size, float degrees) {
-	const float reach = std::abs(size.x) + std::abs(size.y);
-	return {reach, 0, 0, 0, 0, reach, 0, 0, size.x, size.y, degrees, 0, position.x, position.y, position.z, 1};
+/// An empty third column tells the shaders that the matrix is to be used as it is.
+glm::mat4 PackMatrix(const glm::mat4& transform)
+{
+	return {transform[0], transform[1], glm::vec4(0.0f), transform[3]};
 }
 
-glm::mat4 PackMatrix(const glm::mat4& transform) { return {transform[0], transform[1], glm::vec4(0.0f), transform[3]}; }
-
-[[gnu::always_inline]] inline void DrawFlat(const glm::mat4& packed, const glm::vec4& color, int entityID) {
-	State2D& state = GetState();
-	if (color.a > 0.0f) Renderer::Submit(StartQuad(state, Kind2D::Flat, color, entityID).Program, state.Quad, packed);
-}
-
-void DrawSprite(const glm::mat4& packed, SpriteSource sprite, float tiling, const glm::vec4& tint, int entityID) {
-	if (!sprite.Region && !(sprite.Whole && *sprite.Whole)) throw Error("Renderer2D: the texture is null. Make it with Texture2D::Create, or pass a colour.");
-	if (sprite.Region && tiling != 1.0f) throw Error("Renderer2D: a SubTexture2D cannot be tiled. Give the tile a Texture2D of its own.");
+void DrawSprite(const glm::mat4& packed, SpriteSource sprite, float tiling, const glm::vec4& tint, int entityID)
+{
+	if (!sprite.Region && !(sprite.Whole && *sprite.Whole))
+		throw Error("Renderer2D: the texture is null. Make it with Texture2D::Create, or pass a colour.");
+	if (sprite.Region && tiling != 1.0f)
+		throw Error("Renderer2D: a SubTexture2D cannot be tiled. Give the tile a Texture2D of its own.");
 	State2D& state = GetState();
 	const Ref<Texture2D>& texture = sprite.Region ? sprite.Region->GetTexture() : *sprite.Whole;
-	const SpritePages::Place& place = state.Pages.Find(texture);
-	State2D::Painter& painter = StartQuad(state, place.Page ? Kind2D::Paged : Kind2D::Textured, tint, entityID);
-	if (place.Page) UseTexture(painter, place.Page);
-	else if (painter.TextureID != texture->GetRendererID()) UseTexture(painter, texture);
+	const SpriteCopy& place = SpriteCopy::Of(*texture);
+	State2D::Painter& painter = StartQuad(state, place.Layers ? Kind2D::Paged : Kind2D::Textured, tint, entityID);
+	if (place.Layers)
+		UseTexture(painter, place.Layers);
+	else if (painter.TextureID != texture->GetRendererID())
+		UseTexture(painter, texture);
 
 	// Staying half a texel inside keeps out the next sprite of a sheet, or a texture's own far edge.
 	constexpr float unlimited = 1e30f, noMipmaps = -15.0f;
-	const glm::vec2 from = sprite.Region ? sprite.Region->GetMin() : glm::vec2(0.0f), to = sprite.Region ? sprite.Region->GetMax() : glm::vec2(tiling);
-	const glm::vec2 inset = tiling == 1.0f ? glm::min(0.5f / glm::vec2(texture->GetWidth(), texture->GetHeight()), glm::abs(to - from) * 0.5f) : glm::vec2(-unlimited);
+	const glm::vec2 from = sprite.Region ? sprite.Region->GetMin() : glm::vec2(0.0f),
+	                to = sprite.Region ? sprite.Region->GetMax() : glm::vec2(tiling);
+	const glm::vec2 inset = tiling == 1.0f ? glm::min(0.5f / glm::vec2(texture->GetWidth(), texture->GetHeight()),
+	                                                  glm::abs(to - from) * 0.5f)
+	                                       : glm::vec2(-unlimited);
 	painter.Program->SetFloat4("u_Region", {from, to});
 	painter.Program->SetFloat4("u_Limits", {glm::min(from, to) + inset, glm::max(from, to) - inset});
 	painter.Program->SetFloat2("u_Detail", {float(place.Layer), sprite.Region ? noMipmaps : 0.0f});
@@ -92,12 +113,15 @@ void DrawSprite(const glm::mat4& packed, SpriteSource sprite, float tiling, cons
 
 }
 
-void Renderer2D::BeginScene(const Camera& camera) {
+void Renderer2D::BeginScene(const Camera& camera)
+{
 	RenderContext& context = RenderContext::Get("Renderer2D::BeginScene");
 	State2D& state = GetState();
-	if (context.Scene.Is2D) throw Error("Renderer2D::BeginScene: a 2D scene is already open. Call Renderer2D::EndScene first.");
+	if (context.Scene.Is2D)
+		throw Error("Renderer2D::BeginScene: a 2D scene is already open. Call Renderer2D::EndScene first.");
 	state.OuterScene.reset();
-	if (context.Scene.Open) {
+	if (context.Scene.Open)
+	{
 		state.OuterScene = {context.Scene.ViewProjection, context.Scene.Order};
 		Renderer::EndScene();
 	}
@@ -106,76 +130,133 @@ void Renderer2D::BeginScene(const Camera& camera) {
 	state.DrawsAtBegin = context.Batches.CountDraws();
 }
 
-void Renderer2D::EndScene() {
+void Renderer2D::EndScene()
+{
 	RenderContext& context = RenderContext::Get("Renderer2D::EndScene");
 	State2D& state = GetState();
-	if (!context.Scene.Is2D) throw Error("Renderer2D::EndScene: no 2D scene is open. Call Renderer2D::BeginScene first.");
+	if (!context.Scene.Is2D)
+		throw Error("Renderer2D::EndScene: no 2D scene is open. Call Renderer2D::BeginScene first.");
 	Renderer::EndScene();
-	state.Stats.DrawCalls += context.Batches.CountDraws() - state.DrawsAtBegin;
+	state.DrawCalls += context.Batches.CountDraws() - state.DrawsAtBegin;
 	// Nothing here may keep a user's texture alive.
 	for (State2D::Painter& painter : state.Painters)
-		if (std::exchange(painter.TextureID, 0) != 0) painter.Program->SetTexture("u_Texture", nullptr);
-	if (state.OuterScene) Renderer::BeginScene(state.OuterScene->first, state.OuterScene->second);
+		if (std::exchange(painter.TextureID, 0) != 0)
+			painter.Program->SetTexture("u_Texture", nullptr);
+	if (state.OuterScene)
+		Renderer::BeginScene(state.OuterScene->first, state.OuterScene->second);
 }
 
-void Renderer2D::DrawQuad(const glm::mat4& transform, const glm::vec4& color, int entityID) { DrawFlat(PackMatrix(transform), color, entityID); }
-void Renderer2D::DrawQuad(const glm::mat4& transform, SpriteSource sprite, float tiling, const glm::vec4& tint, int entityID) { DrawSprite(PackMatrix(transform), sprite, tiling, tint, entityID); }
-void Renderer2D::DrawRotatedQuad(const Point2D& position, const glm::vec2& size, float degrees, const glm::vec4& color) { DrawFlat(PackTurned(position, size, degrees), color, -1); }
-void Renderer2D::DrawRotatedQuad(const Point2D& position, const glm::vec2& size, float degrees, SpriteSource sprite, float tiling, const glm::vec4& tint) { DrawSprite(PackTurned(position, size, degrees), sprite, tiling, tint, -1); }
+void Renderer2D::DrawFlatSlowly(const glm::mat4& packed, const glm::vec4& color, int entityID)
+{
+	State2D& state = GetState();
+	const Ref<Shader>& shader = StartQuad(state, Kind2D::Flat, color, entityID).Program;
+	Detail::g_FlatQuads.Program = entityID == -1 ? &shader : nullptr;
+	Detail::g_FlatQuads.Mesh = &state.Quad;
+	Renderer::Submit(shader, state.Quad, packed);
+}
 
-void Renderer2D::DrawCircle(const glm::mat4& transform, const glm::vec4& color, float thickness, float fade, int entityID) {
+void Renderer2D::DrawQuad(const glm::mat4& transform, const glm::vec4& color, int entityID)
+{
+	DrawFlat(PackMatrix(transform), color, entityID);
+}
+void Renderer2D::DrawQuad(const glm::mat4& transform, SpriteSource sprite, float tiling, const glm::vec4& tint,
+                          int entityID)
+{
+	DrawSprite(PackMatrix(transform), sprite, tiling, tint, entityID);
+}
+
+void Renderer2D::DrawRotatedQuad(const Point2D& position, const glm::vec2& size, float degrees, SpriteSource sprite,
+                                 float tiling, const glm::vec4& tint)
+{
+	DrawSprite(Detail::PackTurned(position, size, degrees), sprite, tiling, tint, -1);
+}
+
+void Renderer2D::DrawCircle(const glm::mat4& transform, const glm::vec4& color, float thickness, float fade,
+                            int entityID)
+{
 	State2D& state = GetState();
 	const Ref<Shader>& shader = StartQuad(state, Kind2D::Circle, color, entityID).Program;
 	shader->SetFloat2("u_Detail", {thickness, std::max(fade, 1e-6f)});
 	Renderer::Submit(shader, state.Quad, PackMatrix(transform));
 }
 
-void Renderer2D::DrawCircle(const Point2D& center, float radius, const glm::vec4& color, float thickness, float fade) {
-	DrawCircle({2.0f * radius, 0, 0, 0, 0, 2.0f * radius, 0, 0, 0, 0, 0, 0, center.x, center.y, center.z, 1}, color, thickness, fade);
+void Renderer2D::DrawCircle(const Point2D& center, float radius, const glm::vec4& color, float thickness, float fade)
+{
+	DrawCircle({2.0f * radius, 0, 0, 0, 0, 2.0f * radius, 0, 0, 0, 0, 0, 0, center.x, center.y, center.z, 1}, color,
+	           thickness, fade);
 }
 
-void Renderer2D::DrawLine(const Point2D& from, const Point2D& to, const glm::vec4& color, int entityID) {
+void Renderer2D::DrawLine(const Point2D& from, const Point2D& to, const glm::vec4& color, int entityID)
+{
 	State2D& state = GetState();
 	const Rect viewport = RenderContext::Get("Renderer2D::DrawLine").GetViewport();
 	const Ref<Shader>& shader = StartQuad(state, Kind2D::Line, color, entityID).Program;
 	shader->SetFloat2("u_Viewport", {viewport.Width, viewport.Height});
-	Renderer::Submit(shader, state.LineQuad, {to.x - from.x, to.y - from.y, to.z - from.z, 0, 0, 0, 0, 0, state.LineWidth, 0, 0, 0, from.x, from.y, from.z, 1});
+	Renderer::Submit(shader, state.LineQuad,
+	                 {to.x - from.x, to.y - from.y, to.z - from.z, 0, 0, 0, 0, 0, state.LineWidth, 0, 0, 0, from.x,
+	                  from.y, from.z, 1});
 }
 
-void Renderer2D::DrawRect(const Point2D& position, const glm::vec2& size, const glm::vec4& color, int entityID) { DrawRect(Translate(position) * Scale({size, 1.0f}), color, entityID); }
-
-void Renderer2D::DrawRect(const glm::mat4& transform, const glm::vec4& color, int entityID) {
-	const auto getCorner = [&](int i) { return glm::vec3(transform * glm::vec4(((i + 1) & 2) != 0 ? 0.5f : -0.5f, (i & 2) != 0 ? 0.5f : -0.5f, 0.0f, 1.0f)); };
-	for (int side = 0; side < 4; side++) DrawLine(getCorner(side), getCorner(side + 1), color, entityID);
+void Renderer2D::DrawRect(const Point2D& position, const glm::vec2& size, const glm::vec4& color, int entityID)
+{
+	DrawRect(Translate(position) * Scale({size, 1.0f}), color, entityID);
 }
 
-void Renderer2D::SetLineWidth(float width) {
-	if (!(width >= 0.0f && width <= float(MaxImageSide))) throw Error("Renderer2D::SetLineWidth: the width is {}, but must be 0 to {} pixels", width, MaxImageSide);
+void Renderer2D::DrawRect(const glm::mat4& transform, const glm::vec4& color, int entityID)
+{
+	const auto getCorner = [&](int i) {
+		return glm::vec3(transform *
+		                 glm::vec4(((i + 1) & 2) != 0 ? 0.5f : -0.5f, (i & 2) != 0 ? 0.5f : -0.5f, 0.0f, 1.0f));
+	};
+	for (int side = 0; side < 4; side++)
+		DrawLine(getCorner(side), getCorner(side + 1), color, entityID);
+}
+
+void Renderer2D::SetLineWidth(float width)
+{
+	if (!(width >= 0.0f && width <= float(MaxImageSide)))
+		throw Error("Renderer2D::SetLineWidth: the width is {}, but must be 0 to {} pixels", width, MaxImageSide);
 	GetState().LineWidth = width;
 }
 
-float Renderer2D::GetLineWidth() { return GetState().LineWidth; }
+float Renderer2D::GetLineWidth()
+{
+	return GetState().LineWidth;
+}
 
-void Renderer2D::DrawString(std::string_view text, const Ref<Font>& font, const glm::mat4& transform, const TextParams& params, int entityID) {
+void Renderer2D::DrawString(std::string_view text, const Ref<Font>& font, const glm::mat4& transform,
+                            const TextParams& params, int entityID)
+{
 	State2D& state = GetState();
 	// Neighbouring glyphs overlap at almost the same depth, and the soft edge of one must not cut into the next.
 	const bool wroteDepth = RenderCommand::GetState().DepthWrite;
 	RenderCommand::SetDepthWrite(false);
-	for (const PlacedGlyph& glyph : (font ? font : Font::GetDefault())->Place(text, params)) {
+	for (const PlacedGlyph& glyph : (font ? font : Font::GetDefault())->Place(text, params))
+	{
 		State2D::Painter& painter = StartQuad(state, Kind2D::Text, params.Color, entityID);
 		UseTexture(painter, *glyph.Page);
 		painter.Program->SetFloat4("u_Region", glyph.Region);
 		painter.Program->SetFloat2("u_Detail", {Font::FieldRange, 0.0f});
-		Renderer::Submit(painter.Program, state.Quad, {transform[0] * glyph.Size.x, transform[1] * glyph.Size.y, glm::vec4(0.0f), transform[3] + transform[0] * glyph.Center.x + transform[1] * glyph.Center.y});
+		Renderer::Submit(painter.Program, state.Quad,
+		                 {transform[0] * glyph.Size.x, transform[1] * glyph.Size.y, glm::vec4(0.0f),
+		                  transform[3] + transform[0] * glyph.Center.x + transform[1] * glyph.Center.y});
 	}
 	RenderCommand::SetDepthWrite(wroteDepth);
 }
 
-void Renderer2D::DrawString(std::string_view text, const Point2D& position, float size, const glm::vec4& color, TextAlignment alignment) {
+void Renderer2D::DrawString(std::string_view text, const Point2D& position, float size, const glm::vec4& color,
+                            TextAlignment alignment)
+{
 	DrawString(text, nullptr, Translate(position) * Scale(size), {{.Alignment = alignment}, color});
 }
 
-Renderer2D::Statistics Renderer2D::GetStats() { return GetState().Stats; }
-void Renderer2D::ResetStats() { GetState().Stats = {}; }
+Renderer2D::Statistics Renderer2D::GetStats()
+{
+	return {GetState().DrawCalls, Detail::g_QuadCount};
+}
+void Renderer2D::ResetStats()
+{
+	GetState().DrawCalls = Detail::g_QuadCount = 0;
+}
 
 }

@@ -20,9 +20,12 @@ static std::unordered_map<uint32_t, Texture*>& GetTexturesByID()
 	return *textures;
 }
 
-Texture::Texture(const TextureSpecification& specification, Gpu::TextureShape shape, uint32_t layers) : m_Shape(shape), m_Layers(layers) {
+Texture::Texture(const TextureSpecification& specification, Gpu::TextureShape shape, uint32_t layers)
+    : m_Shape(shape), m_Layers(layers)
+{
 	constexpr uint32_t mostLayers = 256;
-	if (layers == 0 || layers > mostLayers) throw Error("TextureArray::Create: it cannot have {} layers, only 1 to {}", layers, mostLayers);
+	if (layers == 0 || layers > mostLayers)
+		throw Error("TextureArray::Create: it cannot have {} layers, only 1 to {}", layers, mostLayers);
 	static uint32_t lastID = 0;
 	m_ID = ++lastID;
 	Replace(specification, {});
@@ -54,8 +57,10 @@ void Texture::Replace(const TextureSpecification& specification, Bytes storedPix
 	if (size_t(width) * height * m_Layers * Gpu::GetInfo(GetStoredFormat(format)).PixelBytes > MaxTextureBytes)
 		throw Error("A {}x{} {} texture is over the limit of {} MiB", width, height, Gpu::GetInfo(format).Name,
 		            MaxTextureBytes >> 20);
-	if (m_Shape == Gpu::TextureShape::Cube && width != height) throw Error("A cube map cannot be {}x{}: its faces must be square", width, height);
-	if (m_Shape != Gpu::TextureShape::Flat && format >= ImageFormat::R32I) throw Error("A cube map or array holds colours, so it cannot be {}", Gpu::GetInfo(format).Name);
+	if (m_Shape == Gpu::TextureShape::Cube && width != height)
+		throw Error("A cube map cannot be {}x{}: its faces must be square", width, height);
+	if (m_Shape != Gpu::TextureShape::Flat && format >= ImageFormat::R32I)
+		throw Error("A cube map or array holds colours, so it cannot be {}", Gpu::GetInfo(format).Name);
 
 	BeforeChange();
 	m_Version++;
@@ -119,7 +124,8 @@ void Texture::SetWrap(TextureWrap wrap)
 Gpu::TextureDesc Texture::Describe() const
 {
 	const auto levels = uint32_t(m_Specification.GenerateMips ? std::bit_width(std::max(GetWidth(), GetHeight())) : 1);
-	return {GetWidth(), GetHeight(), GetStoredFormat(m_Specification.Format), levels, 1, m_Shape, m_Layers, m_RenderTarget};
+	return {GetWidth(), GetHeight(),   GetStoredFormat(m_Specification.Format), levels, 1, m_Shape,
+	        m_Layers,   m_RenderTarget};
 }
 
 size_t Texture::GetStoredBytes(const Rect& area) const
@@ -217,7 +223,8 @@ void Texture::Write(const void* pixels, size_t bytes, uint32_t face, const Rect&
 
 Bytes Texture::Read(uint32_t face, const Rect& area)
 {
-	if (!m_Handle && !m_RenderTarget && m_StoredPixels.size() == GetStoredBytes(area)) return FromStored(m_StoredPixels, m_Specification.Format);
+	if (!m_Handle && !m_RenderTarget && m_StoredPixels.size() == GetStoredBytes(area))
+		return FromStored(m_StoredPixels, m_Specification.Format);
 	RenderContext& context = RenderContext::Get("Reading a texture");
 	CommandRecorder& recorder = context.GetRecorder();
 	context.EndPass();

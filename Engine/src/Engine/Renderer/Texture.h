@@ -7,6 +7,7 @@
 namespace Engine {
 
 class Framebuffer;
+class SpriteCopy;
 struct DecodedImage;
 
 struct TextureSpecification
@@ -98,7 +99,9 @@ private:
 class Texture2D final : public Texture
 {
 public:
-	explicit Texture2D(const TextureSpecification& specification) : Texture(specification, Gpu::TextureShape::Flat, 1) {}
+	explicit Texture2D(const TextureSpecification& specification) : Texture(specification, Gpu::TextureShape::Flat, 1)
+	{
+	}
 
 	/// Loads PNG, JPEG, BMP, TGA or HDR, and again whenever the file is saved. A bad file is logged, and a placeholder
 	/// drawn.
@@ -132,16 +135,26 @@ public:
 	const TextureSpecification& GetFileSettings() const { return m_FileSettings; }
 
 private:
+	friend class SpriteCopy;
+
+	Ref<SpriteCopy> m_SpriteCopy;
 	std::filesystem::path m_Path;
 	TextureSpecification m_FileSettings;
 };
 
 /// Up to 256 images of one size, for a sampler2DArray.
-class TextureArray final : public Texture {
+class TextureArray final : public Texture
+{
 public:
-	TextureArray(const TextureSpecification& specification, uint32_t layers) : Texture(specification, Gpu::TextureShape::Array, layers) {}
+	TextureArray(const TextureSpecification& specification, uint32_t layers)
+	    : Texture(specification, Gpu::TextureShape::Array, layers)
+	{
+	}
 
-	static Ref<TextureArray> Create(const TextureSpecification& specification, uint32_t layers) { return CreateRef<TextureArray>(specification, layers); }
+	static Ref<TextureArray> Create(const TextureSpecification& specification, uint32_t layers)
+	{
+		return CreateRef<TextureArray>(specification, layers);
+	}
 
 	void SetData(uint32_t layer, const void* pixels, size_t bytes) { Write(pixels, bytes, layer, GetWholeArea()); }
 };
@@ -150,7 +163,9 @@ public:
 class TextureCube final : public Texture
 {
 public:
-	explicit TextureCube(const TextureSpecification& specification) : Texture(specification, Gpu::TextureShape::Cube, 6) {}
+	explicit TextureCube(const TextureSpecification& specification) : Texture(specification, Gpu::TextureShape::Cube, 6)
+	{
+	}
 
 	static Ref<TextureCube> Create(const std::array<std::filesystem::path, 6>& faces,
 	                               const TextureSpecification& specification = {});

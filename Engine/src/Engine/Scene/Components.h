@@ -48,20 +48,23 @@ struct MaterialComponent
 
 // These three lie in their entity's xy plane, and are drawn after the opaque meshes, from back to front.
 /// A unit square.
-struct SpriteRendererComponent {
+struct SpriteRendererComponent
+{
 	glm::vec4 Color{1.0f};
 	Ref<Texture2D> Texture;
 	float TilingFactor = 1.0f;
 };
 
 /// One unit across. Below 1, the thickness makes a ring.
-struct CircleRendererComponent {
+struct CircleRendererComponent
+{
 	glm::vec4 Color{1.0f};
 	float Thickness = 1.0f, Fade = 0.005f;
 };
 
 /// One unit to the em.
-struct TextComponent {
+struct TextComponent
+{
 	std::string TextString = "Text";
 	/// Null is the default font.
 	Ref<Font> FontAsset;

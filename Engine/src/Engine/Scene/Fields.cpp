@@ -36,7 +36,8 @@ static void ListScriptFields(NativeScriptComponent& component, Fields& fields)
 		component.Bind(name);
 }
 
-static void ListTextFields(TextComponent& text, Fields& fields) {
+static void ListTextFields(TextComponent& text, Fields& fields)
+{
 	fields.Paragraph("Text", text.TextString);
 	fields("Font", text.FontAsset);
 	fields.Color("Color", text.Color);
@@ -47,7 +48,8 @@ static void ListTextFields(TextComponent& text, Fields& fields) {
 	std::string alignment = alignments.at(size_t(text.Alignment));
 	fields.Choice("Alignment", alignment, [] { return alignments; });
 	const auto chosen = std::find(alignments.begin(), alignments.end(), alignment);
-	if (chosen == alignments.end()) throw Error("\"Alignment\" must be left, center or right, not '{}'", alignment);
+	if (chosen == alignments.end())
+		throw Error("\"Alignment\" must be left, center or right, not '{}'", alignment);
 	text.Alignment = TextAlignment(chosen - alignments.begin());
 }
 
@@ -61,18 +63,20 @@ static std::vector<ComponentInfo>& GetComponentInfos()
 		                                         fields("Texture", material.Texture);
 		                                         fields("Shader", material.CustomShader);
 	                                         }),
-	    DescribeComponent<SpriteRendererComponent>("Sprite", [](SpriteRendererComponent& sprite, Fields& fields) {
-			fields.Color("Color", sprite.Color);
-			fields("Texture", sprite.Texture);
-			fields("Tiling", sprite.TilingFactor);
-		}),
-		DescribeComponent<CircleRendererComponent>("Circle", [](CircleRendererComponent& circle, Fields& fields) {
-			fields.Color("Color", circle.Color);
-			fields("Thickness", circle.Thickness, Fields::Range{0.0f, 1.0f});
-			fields("Fade", circle.Fade, Fields::Range{0.0f, 1.0f});
-		}),
-		DescribeComponent<TextComponent>("Text", ListTextFields),
-		DescribeComponent<CameraComponent>("Camera",
+	    DescribeComponent<SpriteRendererComponent>("Sprite",
+	                                               [](SpriteRendererComponent& sprite, Fields& fields) {
+		                                               fields.Color("Color", sprite.Color);
+		                                               fields("Texture", sprite.Texture);
+		                                               fields("Tiling", sprite.TilingFactor);
+	                                               }),
+	    DescribeComponent<CircleRendererComponent>("Circle",
+	                                               [](CircleRendererComponent& circle, Fields& fields) {
+		                                               fields.Color("Color", circle.Color);
+		                                               fields("Thickness", circle.Thickness, Fields::Range{0.0f, 1.0f});
+		                                               fields("Fade", circle.Fade, Fields::Range{0.0f, 1.0f});
+	                                               }),
+	    DescribeComponent<TextComponent>("Text", ListTextFields),
+	    DescribeComponent<CameraComponent>("Camera",
 	                                       [](CameraComponent& camera, Fields& fields) {
 		                                       fields("Primary", camera.Primary);
 		                                       fields("Orthographic", camera.Orthographic);

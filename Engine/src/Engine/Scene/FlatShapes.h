@@ -6,10 +6,18 @@
 namespace Engine {
 
 /// Calls `visit` for each entity that has one or more of them.
-template<typename Visit> void ForEachFlatEntity(Scene& scene, const Visit& visit) {
+template<typename Visit>
+void ForEachFlatEntity(Scene& scene, const Visit& visit)
+{
 	scene.Each<SpriteRendererComponent>([&](Entity entity, const auto&) { visit(entity); });
-	scene.Each<CircleRendererComponent>([&](Entity entity, const auto&) { if (!entity.HasComponent<SpriteRendererComponent>()) visit(entity); });
-	scene.Each<TextComponent>([&](Entity entity, const auto&) { if (!entity.HasComponent<SpriteRendererComponent>() && !entity.HasComponent<CircleRendererComponent>()) visit(entity); });
+	scene.Each<CircleRendererComponent>([&](Entity entity, const auto&) {
+		if (!entity.HasComponent<SpriteRendererComponent>())
+			visit(entity);
+	});
+	scene.Each<TextComponent>([&](Entity entity, const auto&) {
+		if (!entity.HasComponent<SpriteRendererComponent>() && !entity.HasComponent<CircleRendererComponent>())
+			visit(entity);
+	});
 }
 
 /// Its sprite, then its circle, then its text. A Renderer2D scene must be open.

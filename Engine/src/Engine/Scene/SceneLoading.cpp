@@ -87,11 +87,14 @@ public:
 		shader = shared;
 	}
 
-	void operator()(std::string_view name, Ref<Font>& font) override {
+	void operator()(std::string_view name, Ref<Font>& font) override
+	{
 		const auto json = Take(name);
-		if (!json || json->is_null()) return;
+		if (!json || json->is_null())
+			return;
 		Ref<Font>& shared = m_Fonts[json->dump()];
-		if (!shared) shared = Font::Create(ToPath(name, *json));
+		if (!shared)
+			shared = Font::Create(ToPath(name, *json));
 		font = shared;
 	}
 
@@ -219,7 +222,7 @@ private:
 		m_Fields.Start("scene", root);
 		const Json version = m_Fields.Take("version").value_or(Json()),
 		           entities = m_Fields.Take("entities").value_or(Json());
-		if (!version.is_number_unsigned() || version < 1)
+		if (!version.is_number() || version < 1)
 			FailType("version", "a whole number from 1 up", version);
 		if (version > SceneFormat::Version)
 			throw Error("its \"version\" is {}, and this engine reads up to {}. Open it with a newer one.",

@@ -84,7 +84,8 @@ void SceneRenderer::UpdateWorldMatrices()
 		m_Family.clear();
 		m_Cache.resize(m_Scene.m_Nodes.size());
 		uint32_t order = 0;
-		for (const Entity entity : m_Scene.ListTree()) {
+		for (const Entity entity : m_Scene.ListTree())
+		{
 			m_Cache[entity.GetSlot()].Order = order++;
 			const Scene::Node& node = m_Scene.m_Nodes[entity.GetSlot()];
 			if (node.Parent == Scene::None && node.FirstChild == Scene::None)
@@ -140,7 +141,8 @@ void SceneRenderer::Render(const Camera& camera)
 	m_Translucent.clear();
 
 	const auto drawLater = [&](uint32_t slot, bool isFlat) {
-		if (const float depth = (camera.GetViewMatrix() * GetWorldMatrix(slot)[3]).z; !std::isnan(depth)) m_Translucent.push_back({depth, slot, isFlat});
+		if (const float depth = (camera.GetViewMatrix() * GetWorldMatrix(slot)[3]).z; !std::isnan(depth))
+			m_Translucent.push_back({depth, slot, isFlat});
 	};
 
 	Renderer::BeginScene(camera, DrawOrder::Any);
@@ -152,7 +154,8 @@ void SceneRenderer::Render(const Camera& camera)
 		const MaterialComponent& material = materials.Has(slot) ? materials.Get(slot) : plain;
 		if (material.Color.a >= 1.0f)
 			Submit(meshes.At(i).Mesh, material, GetWorldMatrix(slot));
-		else drawLater(slot, false);
+		else
+			drawLater(slot, false);
 	}
 	Renderer::EndScene();
 
@@ -164,9 +167,12 @@ void SceneRenderer::Render(const Camera& camera)
 	const RenderState state = RenderCommand::GetState();
 	RenderCommand::SetDepthWrite(false);
 	Renderer2D::BeginScene(camera);
-	for (const auto& [depth, slot, isFlat] : m_Translucent) {
-		if (isFlat) DrawFlatShapes(m_Scene.At(slot), GetWorldMatrix(slot));
-		else Submit(meshes.Get(slot).Mesh, materials.Get(slot), GetWorldMatrix(slot));
+	for (const auto& [depth, slot, isFlat] : m_Translucent)
+	{
+		if (isFlat)
+			DrawFlatShapes(m_Scene.At(slot), GetWorldMatrix(slot));
+		else
+			Submit(meshes.Get(slot).Mesh, materials.Get(slot), GetWorldMatrix(slot));
 	}
 	Renderer2D::EndScene();
 	RenderCommand::SetState(state);
@@ -240,12 +246,17 @@ Entity SceneRenderer::Pick(const Ray& ray)
 	ForEachFlatEntity(m_Scene, [&](Entity entity) {
 		const glm::mat4 world = GetWorldMatrix(entity.GetSlot());
 		// Solves origin + t * direction = its origin + x * its x axis + y * its y axis.
-		const glm::vec3 xyt = glm::inverse(glm::mat3(world[0], world[1], -direction)) * (ray.Origin - glm::vec3(world[3]));
+		const glm::vec3 xyt =
+		    glm::inverse(glm::mat3(world[0], world[1], -direction)) * (ray.Origin - glm::vec3(world[3]));
 		const float slack = 1e-5f * xyt.z;
-		const bool onTop = xyt.z < nearestDistance - slack || (xyt.z <= nearestDistance + slack && m_Cache[entity.GetSlot()].Order > m_Cache[nearest.GetSlot()].Order);
-		if (!(xyt.z >= 0.0f) || !onTop) return;
+		const bool onTop =
+		    xyt.z < nearestDistance - slack ||
+		    (xyt.z <= nearestDistance + slack && m_Cache[entity.GetSlot()].Order > m_Cache[nearest.GetSlot()].Order);
+		if (!(xyt.z >= 0.0f) || !onTop)
+			return;
 		const Bounds area = MeasureFlatShapes(entity);
-		if (xyt.x >= area.Min.x && xyt.x <= area.Max.x && xyt.y >= area.Min.y && xyt.y <= area.Max.y) {
+		if (xyt.x >= area.Min.x && xyt.x <= area.Max.x && xyt.y >= area.Min.y && xyt.y <= area.Max.y)
+		{
 			nearestDistance = xyt.z;
 			nearest = entity;
 		}

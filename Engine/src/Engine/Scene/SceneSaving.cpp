@@ -70,7 +70,11 @@ public:
 		                               : QuotePath(name, paths.empty() ? "" : paths[0]);
 	}
 
-	void operator()(std::string_view name, Ref<Font>& font) override { if (font && !font->GetPath().empty()) Key(name) += QuotePath(name, font->GetPath()); }
+	void operator()(std::string_view name, Ref<Font>& font) override
+	{
+		if (font && !font->GetPath().empty())
+			Key(name) += QuotePath(name, font->GetPath());
+	}
 
 	bool IsSaving() const override { return true; }
 

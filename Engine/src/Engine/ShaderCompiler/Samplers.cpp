@@ -97,11 +97,17 @@ private:
 		const Words& image = m_Module[m_Module[type].Args[0]].Args;
 		const bool cube = image[1] == spv::DimCube, shadow = image[2] == 1, arrayed = image[3] != 0,
 		           multisampled = image[4] != 0;
-		if ((image[1] != spv::Dim2D && !cube) || (arrayed && cube) || multisampled || ((cube || arrayed) && (shadow || GetKind(m_Module, image[0]) != NumberKind::Float)))
-			throw Error("no texture fits the type of '{}'. Use sampler2D, isampler2D, usampler2D, sampler2DShadow, sampler2DArray or "
+		if ((image[1] != spv::Dim2D && !cube) || (arrayed && cube) || multisampled ||
+		    ((cube || arrayed) && (shadow || GetKind(m_Module, image[0]) != NumberKind::Float)))
+			throw Error("no texture fits the type of '{}'. Use sampler2D, isampler2D, usampler2D, sampler2DShadow, "
+			            "sampler2DArray or "
 			            "samplerCube.",
 			            name);
-		const Sampler sampler{name, m_NextSlot ? (*m_NextSlot)++ : 0, GetKind(m_Module, image[0]), cube ? Gpu::TextureShape::Cube : arrayed ? Gpu::TextureShape::Array : Gpu::TextureShape::Flat, shadow};
+		const Sampler sampler{name, m_NextSlot ? (*m_NextSlot)++ : 0, GetKind(m_Module, image[0]),
+		                      cube      ? Gpu::TextureShape::Cube
+		                      : arrayed ? Gpu::TextureShape::Array
+		                                : Gpu::TextureShape::Flat,
+		                      shadow};
 
 		auto& samplers = m_Interface.Samplers;
 		const auto known =

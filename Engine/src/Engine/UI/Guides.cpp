@@ -90,7 +90,7 @@ static std::vector<Edge> FindSilhouette(const MeshTriangles& triangles, const gl
 void DrawOutline(Entity entity, const Camera& camera)
 {
 	constexpr uint32_t mostTraced = 5000;
-	
+
 	const glm::mat4 world = entity.GetWorldMatrix();
 	const Viewport viewport(camera);
 	const auto draw = [&](const glm::vec3& a, const glm::vec3& b) {
@@ -100,14 +100,17 @@ void DrawOutline(Entity entity, const Camera& camera)
 	const auto drawBox = [&](const Bounds& box) {
 		for (int corner = 0; corner < 8 && !box.IsEmpty(); corner++)
 			for (const int bit : {1, 2, 4})
-				if (!(corner & bit)) draw(GetCorner(box, corner), GetCorner(box, corner | bit));
+				if (!(corner & bit))
+					draw(GetCorner(box, corner), GetCorner(box, corner | bit));
 	};
 	drawBox(MeasureFlatShapes(entity));
 
 	const auto* component = entity.FindComponent<MeshComponent>();
-	if (!component || !component->Mesh) return;
+	if (!component || !component->Mesh)
+		return;
 	const MeshTriangles triangles(*component->Mesh);
-	if (triangles.GetCount() > mostTraced) {
+	if (triangles.GetCount() > mostTraced)
+	{
 		drawBox(triangles.GetBounds());
 		return;
 	}
@@ -130,7 +133,8 @@ Bounds MeasureWorldBounds(Entity entity)
 		worlds[member.GetSlot()] = world;
 		bounds.Include(world[3]);
 		const auto* component = member.FindComponent<MeshComponent>();
-		const Bounds local = component && component->Mesh ? MeshTriangles(*component->Mesh).GetBounds() : MeasureFlatShapes(member);
+		const Bounds local =
+		    component && component->Mesh ? MeshTriangles(*component->Mesh).GetBounds() : MeasureFlatShapes(member);
 		for (int corner = 0; corner < 8 && !local.IsEmpty(); corner++)
 			bounds.Include(world * glm::vec4(GetCorner(local, corner), 1.0f));
 	}

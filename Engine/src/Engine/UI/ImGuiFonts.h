@@ -13,7 +13,8 @@ namespace Engine {
 ///
 /// ImGui cannot ask for a glyph, so each one that is not loaded yet gets a stand-in whose U is minus its character.
 /// Seeing one in the vertices loads the real glyph for the next frame.
-class ImGuiFonts {
+class ImGuiFonts
+{
 public:
 	explicit ImGuiFonts(float scale);
 
@@ -24,7 +25,8 @@ public:
 	void CollectStandIns(const ImDrawData& data);
 
 private:
-	struct Fallback {
+	struct Fallback
+	{
 		std::string Bytes;
 		std::vector<char32_t> Characters;
 		std::optional<int> ConfigIndex;

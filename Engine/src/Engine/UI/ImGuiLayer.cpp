@@ -35,7 +35,10 @@ ImGuiLayer::ImGuiLayer(Window& window)
 	m_Fonts = CreateScope<ImGuiFonts>(window.GetContentScale());
 }
 
-void ImGuiLayer::AddFallbackFont(const Font& font) { m_Fonts->AddFallback(font); }
+void ImGuiLayer::AddFallbackFont(const Font& font)
+{
+	m_Fonts->AddFallback(font);
+}
 
 ImGuiLayer::~ImGuiLayer()
 {

@@ -3,7 +3,6 @@
 #include "Engine/Core/Error.h"
 #include "Engine/Renderer/RenderCommand.h"
 
-
 #include <bit>
 
 namespace Engine {

@@ -12,7 +12,6 @@ namespace Engine {
 class ImGuiRenderer
 {
 public:
-	
 	void Draw(const ImDrawData& data);
 
 private:
@@ -20,7 +19,7 @@ private:
 	void UploadMesh(const ImDrawData& data);
 
 	Ref<Shader> m_Shader;
-	
+
 	Ref<VertexArray> m_Mesh;
 	std::vector<ImDrawVert> m_Vertices;
 	std::vector<uint32_t> m_Indices;

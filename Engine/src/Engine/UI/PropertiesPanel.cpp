@@ -32,8 +32,10 @@ public:
 			shader = path->empty() ? nullptr : Shader::Create(*path);
 	}
 
-	void operator()(std::string_view name, Ref<Font>& font) override {
-		if (const auto path = EditPath(name, false, font ? font->GetPath() : "")) font = path->empty() ? nullptr : Font::Create(*path);
+	void operator()(std::string_view name, Ref<Font>& font) override
+	{
+		if (const auto path = EditPath(name, false, font ? font->GetPath() : ""))
+			font = path->empty() ? nullptr : Font::Create(*path);
 	}
 
 	void Paragraph(std::string_view name, std::string& value) override { Changed |= InputParagraph(Row(name), value); }

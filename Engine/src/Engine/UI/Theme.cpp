@@ -37,6 +37,4 @@ void ApplyTheme()
 	paint(IM_COL32(0, 0, 0, 140), {ImGuiCol_ModalWindowDimBg});
 }
 
-
-
 }

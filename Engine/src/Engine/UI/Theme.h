@@ -4,7 +4,6 @@
 
 #include <array>
 
-
 namespace Engine::UI {
 
 constexpr ImU32 AccentColor = IM_COL32(82, 148, 255, 255);
@@ -15,6 +14,5 @@ constexpr std::array<ImU32, 3> AxisColors = {IM_COL32(232, 88, 94, 255), IM_COL3
                                              IM_COL32(74, 144, 240, 255)};
 
 void ApplyTheme();
-
 
 }

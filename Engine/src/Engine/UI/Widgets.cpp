@@ -95,7 +95,10 @@ bool InputText(const char* label, std::string& text, const char* hint, ImGuiInpu
 	return ImGui::InputTextWithHint(label, hint, &text, flags);
 }
 
-bool InputParagraph(const char* label, std::string& text) { return ImGui::InputTextMultiline(label, &text, {0.0f, 3.5f * ImGui::GetFontSize()}); }
+bool InputParagraph(const char* label, std::string& text)
+{
+	return ImGui::InputTextMultiline(label, &text, {0.0f, 3.5f * ImGui::GetFontSize()});
+}
 
 static bool ResetButton(int axis, ImVec2 size)
 {

@@ -39,10 +39,13 @@ Gpu::TextureHandle Objects::CreateTexture(const Gpu::TextureDesc& desc)
 		glCreateTextures(GL_TEXTURE_2D_MULTISAMPLE, 1, &name);
 		glTextureStorage2DMultisample(name, GLsizei(desc.Samples), format, width, height, GL_TRUE);
 	}
-	else if (desc.Shape == Gpu::TextureShape::Array) {
+	else if (desc.Shape == Gpu::TextureShape::Array)
+	{
 		glCreateTextures(GL_TEXTURE_2D_ARRAY, 1, &name);
 		glTextureStorage3D(name, GLsizei(desc.MipLevels), format, width, height, GLsizei(desc.Layers));
-	} else {
+	}
+	else
+	{
 		glCreateTextures(desc.Shape == Gpu::TextureShape::Cube ? GL_TEXTURE_CUBE_MAP : GL_TEXTURE_2D, 1, &name);
 		glTextureStorage2D(name, GLsizei(desc.MipLevels), format, width, height);
 	}
@@ -162,8 +165,9 @@ GLuint Objects::GetSampler(const Gpu::SamplerDesc& desc)
 		return sampler;
 
 	glCreateSamplers(1, &sampler);
-	glSamplerParameteri(sampler, GL_TEXTURE_MIN_FILTER,
-	                    desc.MinFilter == TextureFilter::Linear ? GL_LINEAR_MIPMAP_LINEAR : GL_NEAREST_MIPMAP_NEAREST);
+	const auto minFilters = desc.Mipmaps ? std::array{GL_LINEAR_MIPMAP_LINEAR, GL_NEAREST_MIPMAP_NEAREST}
+	                                     : std::array{GL_LINEAR, GL_NEAREST};
+	glSamplerParameteri(sampler, GL_TEXTURE_MIN_FILTER, minFilters.at(size_t(desc.MinFilter)));
 	glSamplerParameteri(sampler, GL_TEXTURE_MAG_FILTER,
 	                    desc.MagFilter == TextureFilter::Linear ? GL_LINEAR : GL_NEAREST);
 	for (const GLenum axis : {GL_TEXTURE_WRAP_S, GL_TEXTURE_WRAP_T, GL_TEXTURE_WRAP_R})

@@ -26,19 +26,19 @@ VkDescriptorImageInfo Objects::Describe(const Gpu::TextureBinding& binding)
 	if (!sampler)
 	{
 		const VkSamplerAddressMode wrap = ToVk(desc.Wrap);
-		const VkSamplerCreateInfo info{.sType = VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO,
-		                               .magFilter = ToVk(desc.MagFilter),
-		                               .minFilter = ToVk(desc.MinFilter),
-		                               .mipmapMode = desc.MinFilter == TextureFilter::Linear
-		                                                 ? VK_SAMPLER_MIPMAP_MODE_LINEAR
-		                                                 : VK_SAMPLER_MIPMAP_MODE_NEAREST,
-		                               .addressModeU = wrap,
-		                               .addressModeV = wrap,
-		                               .addressModeW = wrap,
-		                               .compareEnable = desc.Compare,
-		                               .compareOp = VK_COMPARE_OP_LESS_OR_EQUAL,
-		                               .maxLod = VK_LOD_CLAMP_NONE,
-		                               .borderColor = VK_BORDER_COLOR_FLOAT_OPAQUE_WHITE};
+		const VkSamplerCreateInfo info{
+		    .sType = VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO,
+		    .magFilter = ToVk(desc.MagFilter),
+		    .minFilter = ToVk(desc.MinFilter),
+		    .mipmapMode = desc.Mipmaps && desc.MinFilter == TextureFilter::Linear ? VK_SAMPLER_MIPMAP_MODE_LINEAR
+		                                                                          : VK_SAMPLER_MIPMAP_MODE_NEAREST,
+		    .addressModeU = wrap,
+		    .addressModeV = wrap,
+		    .addressModeW = wrap,
+		    .compareEnable = desc.Compare,
+		    .compareOp = VK_COMPARE_OP_LESS_OR_EQUAL,
+		    .maxLod = desc.Mipmaps ? VK_LOD_CLAMP_NONE : 0.25f, // The specification's way to say "no mipmaps".
+		    .borderColor = VK_BORDER_COLOR_FLOAT_OPAQUE_WHITE};
 		Check(vkCreateSampler(m_Context.Device, &info, nullptr, &sampler), "making a sampler");
 	}
 	return {sampler, texture.View, texture.GetLayout()};

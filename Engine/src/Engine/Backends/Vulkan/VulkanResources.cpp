@@ -29,14 +29,15 @@ Texture::Texture(const Context& context, Memory& memory, const Gpu::TextureDesc&
 	Desc = desc;
 	const VkFormat format = ToVk(desc.Format);
 	Filterable = context.Supports(format, VK_FORMAT_FEATURE_SAMPLED_IMAGE_FILTER_LINEAR_BIT);
-	VkImageCreateInfo info{.sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
-	                       .flags = desc.Shape == Gpu::TextureShape::Cube ? VkImageCreateFlags(VK_IMAGE_CREATE_CUBE_COMPATIBLE_BIT) : 0,
-	                       .imageType = VK_IMAGE_TYPE_2D,
-	                       .format = format,
-	                       .extent = {desc.Width, desc.Height, 1},
-	                       .mipLevels = desc.MipLevels,
-	                       .arrayLayers = GetLayerCount(),
-	                       .samples = VkSampleCountFlagBits(desc.Samples)};
+	VkImageCreateInfo info{
+	    .sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
+	    .flags = desc.Shape == Gpu::TextureShape::Cube ? VkImageCreateFlags(VK_IMAGE_CREATE_CUBE_COMPATIBLE_BIT) : 0,
+	    .imageType = VK_IMAGE_TYPE_2D,
+	    .format = format,
+	    .extent = {desc.Width, desc.Height, 1},
+	    .mipLevels = desc.MipLevels,
+	    .arrayLayers = GetLayerCount(),
+	    .samples = VkSampleCountFlagBits(desc.Samples)};
 	if (desc.Samples == 1)
 		info.usage = VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT;
 	if (desc.RenderTarget)
@@ -58,11 +59,13 @@ Texture::Texture(const Context& context, Memory& memory, const Gpu::TextureDesc&
 	m_Storage = memory.Allocate(requirements, MemoryUse::Image);
 	Check(vkBindImageMemory(m_Device, Image, m_Storage.Memory, m_Storage.Offset), "making a texture");
 
-	const VkImageViewCreateInfo view{.sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
-	                                 .image = Image,
-	                                 .viewType = std::array{VK_IMAGE_VIEW_TYPE_2D, VK_IMAGE_VIEW_TYPE_CUBE, VK_IMAGE_VIEW_TYPE_2D_ARRAY}.at(size_t(desc.Shape)),
-	                                 .format = format,
-	                                 .subresourceRange = GetLevels()};
+	const VkImageViewCreateInfo view{
+	    .sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
+	    .image = Image,
+	    .viewType = std::array{VK_IMAGE_VIEW_TYPE_2D, VK_IMAGE_VIEW_TYPE_CUBE, VK_IMAGE_VIEW_TYPE_2D_ARRAY}.at(
+	        size_t(desc.Shape)),
+	    .format = format,
+	    .subresourceRange = GetLevels()};
 	Check(vkCreateImageView(m_Device, &view, nullptr, &View), "making a texture");
 }
 

@@ -15,8 +15,9 @@ void DrawResolver::GatherTextures(const Shader& shader, TextureList& textures) c
 		const UniformStore::SamplerState& state = shader.m_Uniforms->Samplers[i];
 		if (const auto unit = samplers[i].Unit)
 			textures[*unit] =
-			    state.Direct ? state.Direct.get()
-			                 : m_Context.Bound.Textures[size_t(samplers[i].Shape)][size_t(state.Slot) % Gpu::MaxTextureSlots];
+			    state.Direct
+			        ? state.Direct.get()
+			        : m_Context.Bound.Textures[size_t(samplers[i].Shape)][size_t(state.Slot) % Gpu::MaxTextureSlots];
 	}
 }
 
@@ -110,9 +111,12 @@ const Texture& DrawResolver::GetBlank(const Glsl::Sampler& sampler)
 	    sampler.Shadow ? ImageFormat::Depth
 	                   : std::array{ImageFormat::R8, ImageFormat::R32I, ImageFormat::R32UI}.at(size_t(sampler.Kind));
 	Ref<Texture>& blank = m_Blanks[{format, sampler.Shape}];
-	if (!blank && sampler.Shape == Gpu::TextureShape::Cube) blank = TextureCube::Create({.Format = format});
-	if (!blank && sampler.Shape == Gpu::TextureShape::Array) blank = TextureArray::Create({.Format = format}, 1);
-	if (!blank) blank = Texture2D::Create({.Format = format});
+	if (!blank && sampler.Shape == Gpu::TextureShape::Cube)
+		blank = TextureCube::Create({.Format = format});
+	if (!blank && sampler.Shape == Gpu::TextureShape::Array)
+		blank = TextureArray::Create({.Format = format}, 1);
+	if (!blank)
+		blank = Texture2D::Create({.Format = format});
 	return *blank;
 }
 
@@ -161,7 +165,8 @@ void DrawResolver::AddTextures(Gpu::Draw& draw, const Shader& shader, const Text
 
 		const TextureSpecification& specification = texture->GetSpecification();
 		Gpu::SamplerDesc desc{specification.MinFilter, specification.MagFilter,
-		                      sampler.Shape == Gpu::TextureShape::Cube ? TextureWrap::ClampToEdge : specification.Wrap, sampler.Shadow};
+		                      sampler.Shape == Gpu::TextureShape::Cube ? TextureWrap::ClampToEdge : specification.Wrap,
+		                      sampler.Shadow, specification.GenerateMips};
 		if (sampler.Kind != NumberKind::Float)
 			desc = {TextureFilter::Nearest, TextureFilter::Nearest, std::min(desc.Wrap, TextureWrap::ClampToEdge),
 			        false};

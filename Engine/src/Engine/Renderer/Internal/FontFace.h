@@ -13,9 +13,11 @@ struct hb_buffer_t;
 namespace Engine {
 
 /// One font file: HarfBuzz turns text into glyphs, and FreeType turns glyphs into distance fields. Sizes are in ems.
-class FontFace : Pinned {
+class FontFace : Pinned
+{
 public:
-	struct ShapedGlyph {
+	struct ShapedGlyph
+	{
 		uint32_t Index;
 		glm::vec2 Offset;
 		float Advance;
