@@ -6,8 +6,8 @@ namespace Engine {
 
 static std::vector<Scope<ComponentPool> (*)()>& GetPoolMakers()
 {
-	static std::vector<Scope<ComponentPool> (*)()> makers;
-	return makers;
+	static auto* const makers = new std::vector<Scope<ComponentPool> (*)()>; // Never destroyed: users keep scenes in statics.
+	return *makers;
 }
 
 ComponentType AddComponentType(Scope<ComponentPool> (*makePool)())
