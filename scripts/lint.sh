@@ -18,9 +18,12 @@ clang-format --dry-run --Werror "${sources[@]}"
 install_packages "${build_packages[@]}" "${test_packages[@]}" "${peer_packages[@]}"
 cmake --preset lint --log-level=WARNING >/dev/null
 cmake --build build/lint --target EngineVendor >/dev/null
-# The static analyser looks into included .cpp files only under a name like this.
-find build/lint -name 'unity_*.cxx' -execdir sh -c 'cp "$1" "Unified$(basename "$1" | sed s/unity/Source/)"' sh {} \;
-sed -i 's|/unity_\([0-9]*_cxx\.cxx\)|/UnifiedSource_\1|g' build/lint/compile_commands.json
+# The static analyser looks into included .cpp files only under a name like this. The tests go without it, since
+# their assertion macros would take it most of CI's time.
+for unit in build/lint/{Engine,Sandbox}/CMakeFiles/*/Unity/unity_*.cxx; do
+	cp "$unit" "${unit/unity_/UnifiedSource_}"
+	sed -i "s|/$unit|/${unit/unity_/UnifiedSource_}|" build/lint/compile_commands.json
+done
 sed -n 's/^ *"file": "\(.*\.c[px][px]\)",\{0,1\}$/\1/p' build/lint/compile_commands.json |
 	xargs --delimiter='\n' --max-procs="$(nproc)" --max-args=1 clang-tidy -p build/lint --quiet 2>&1 |
 	{ grep -v 'warnings generated\.$' || true; }

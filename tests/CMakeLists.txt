@@ -17,6 +17,7 @@ file(GLOB sources CONFIGURE_DEPENDS support/Support.cpp unit/*.cpp render/*.cpp 
 add_executable(Tests ${sources})
 target_link_libraries(Tests PRIVATE SandboxScenes TestProcess EngineVendor nlohmann_json::nlohmann_json GTest::gmock)
 target_compile_definitions(Tests PRIVATE ENGINE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+set_source_files_properties(unit/PublicHeaderTests.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_precompile_headers(Tests PRIVATE <Engine.h> <gmock/gmock.h>)
 if(NOT MSVC)
 	# Optimising the tests' own code would take longer than running it.

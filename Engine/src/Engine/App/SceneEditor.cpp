@@ -50,14 +50,16 @@ bool SceneEditor::OnKey(const KeyPressedEvent& press)
 	const auto is = [&](KeyCode wanted, bool withControl = false) {
 		return key == wanted && control == withControl && !press.IsRepeat();
 	};
+	// Nothing may change the scene under a drag.
+	if ((UI::IsGizmoDragging() || ImGui::IsAnyItemActive()) && !is(Key::W) && !is(Key::E) && !is(Key::R))
+		return false;
+
 	if (is(Key::W))
 		Gizmo.Mode = UI::GizmoMode::Move;
 	else if (is(Key::E))
 		Gizmo.Mode = UI::GizmoMode::Rotate;
 	else if (is(Key::R))
 		Gizmo.Mode = UI::GizmoMode::Scale;
-	else if (UI::IsGizmoDragging() || ImGui::IsAnyItemActive())
-		return false; // Nothing may change the scene under a drag.
 	else if (control && (key == Key::Z || key == Key::Y))
 	{
 		if (const Entity subject = key == Key::Z && !shift ? History.Undo() : History.Redo())

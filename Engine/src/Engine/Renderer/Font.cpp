@@ -21,7 +21,7 @@ static Scope<FontFace> MakeBuiltInFace()
 
 Font::Font() : m_Face(MakeBuiltInFace()), m_Loaded(true) {}
 
-Font::Font(const std::filesystem::path& path) : m_Path(path)
+Font::Font(std::filesystem::path path) : m_Path(std::move(path))
 {
 	m_Watch.Start([this](AssetWatch& watch) {
 		constexpr size_t largestFile = size_t(256) << 20;

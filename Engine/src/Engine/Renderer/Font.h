@@ -42,7 +42,7 @@ public:
 	/// The built-in font.
 	Font();
 	/// A bad file is logged, and the built-in font stands in. It loads again when saved.
-	explicit Font(const std::filesystem::path& path);
+	explicit Font(std::filesystem::path path);
 	~Font();
 
 	static Ref<Font> Create(const std::filesystem::path& path) { return CreateRef<Font>(path); }

@@ -6,7 +6,8 @@ namespace Engine {
 
 static std::vector<Scope<ComponentPool> (*)()>& GetPoolMakers()
 {
-	static auto* const makers = new std::vector<Scope<ComponentPool> (*)()>; // Never destroyed: users keep scenes in statics.
+	static auto* const makers =
+	    new std::vector<Scope<ComponentPool> (*)()>; // Never destroyed: users keep scenes in statics.
 	return *makers;
 }
 

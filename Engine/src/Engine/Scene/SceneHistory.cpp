@@ -52,7 +52,7 @@ std::vector<RemovedEntity> RemoveTree(Scene& scene, Entity root)
 	return removed;
 }
 
-void RestoreTree(Scene& scene, std::vector<RemovedEntity> removed)
+void RestoreTree(Scene& scene, std::vector<RemovedEntity>&& removed)
 {
 	for (RemovedEntity& saved : removed)
 	{

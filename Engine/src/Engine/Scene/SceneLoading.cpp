@@ -165,7 +165,7 @@ private:
 void RefuseLeftovers(const Json& object, const std::vector<std::string>& known)
 {
 	if (!object.empty())
-		throw Error("there is no key \"{}\". Did you mean \"{}\"?", object.begin().key(),
+		throw Error(R"(there is no key "{}". Did you mean "{}"?)", object.begin().key(),
 		            FindNearestName(object.begin().key(), known));
 }
 
@@ -218,7 +218,7 @@ private:
 	void CheckHeader(Json& root)
 	{
 		if (!root.is_object() || root["format"] != SceneFormat::Name)
-			throw Error("this is not a scene: it lacks \"format\": \"{}\"", SceneFormat::Name);
+			throw Error(R"(this is not a scene: it lacks "format": "{}")", SceneFormat::Name);
 		m_Fields.Start("scene", root);
 		const Json version = m_Fields.Take("version").value_or(Json()),
 		           entities = m_Fields.Take("entities").value_or(Json());
