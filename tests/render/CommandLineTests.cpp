@@ -131,7 +131,8 @@ TEST_P(CommandLine, IfTheOtherBackendCannotStartThisOneGoesOn)
 
 TEST_P(CommandLine, OpenShowsASavedSceneOrExitsOne)
 {
-	Screenshot({"--no-ui", "--size", "64x64", "--open", ENGINE_SOURCE_DIR "/tests/samples/version1.json"});
+	const std::string sample = ENGINE_SOURCE_DIR "/tests/samples/version1.json";
+	Screenshot({"--no-ui", "--size", "64x64", "--open", sample});
 	EXPECT_EQ(ReadJson("stats.json")["submits"], 3) << "the backdrop and the file's two meshes";
 	const Process::Result result =
 	    RunHeadless("Sandbox", {"--size", "64x64", "--open", Folder.Write("cut.json", "{\"format\": ")});
