@@ -5,6 +5,7 @@
 #include "Engine/Events/WindowEvents.h"
 #include "Engine/Platform/GlfwWindow.h"
 
+#include <algorithm>
 #include <thread>
 
 namespace Engine {
