@@ -31,4 +31,4 @@ project "Sandbox"
 	links "Engine"
 	vendor.compile()
 	vendor.link()
-	postbuildcommands { 'ln -sfn "%{wks.basedir}/Sandbox/assets" "%{cfg.targetdir}/assets"' }
+	postbuildcommands { 'ln -sfn "' .. path.getabsolute("Sandbox/assets") .. '" "%{cfg.targetdir}/assets"' }
