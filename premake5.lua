@@ -22,6 +22,7 @@ project "Engine"
 	kind "StaticLib"
 	files { "Engine/src/**.h", "Engine/src/**.cpp" }
 	includedirs "Engine/src"
+	defines 'ENGINE_ASSIMP_LIBRARY="libassimp.so.5"'
 	vendor.compile()
 
 project "Sandbox"

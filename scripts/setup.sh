@@ -8,7 +8,7 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 	build_packages=(
 		g++ cmake ninja-build pkg-config python3-glad fonts-inter
 		libglfw3-dev libglm-dev libimgui-dev libstb-dev libspdlog-dev libcli11-dev nlohmann-json3-dev
-		libxsimd-dev libfreetype-dev libharfbuzz-dev
+		libxsimd-dev libfreetype-dev libharfbuzz-dev libassimp-dev
 		libvulkan-dev libvulkan-volk-dev glslang-dev spirv-tools libspirv-cross-c-shared-dev
 		libgl1 libegl1 libgl1-mesa-dri libglx-mesa0 libegl-mesa0 libvulkan1 mesa-vulkan-drivers vulkan-validationlayers
 	)
