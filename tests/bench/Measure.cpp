@@ -1,6 +1,7 @@
 #include "Measure.h"
 
 #include <Engine/Core/Error.h>
+#include <Engine/Core/Heap.h>
 #include <Engine/Core/Timer.h>
 
 #include <ctime>
@@ -39,6 +40,7 @@ try
 {
 	if (argc != 6)
 		throw Engine::Error("Run this through scripts/bench.sh");
+	Engine::KeepFreedMemory(); // The engine does this for a software driver, so its rivals get the same.
 	const Workload workload = MakeWorkload(argv[2], std::stoul(argv[3]), uint32_t(std::stoul(argv[4])));
 	const std::unique_ptr<Contender> contender = make(argv[1], workload);
 	const auto draw = [&](int frame) { contender->DrawFrame(float(frame % 16) * 1e-4f, nullptr); };

@@ -3,6 +3,7 @@
 #include "Engine/Backends/OpenGL/OpenGLBackend.h"
 #include "Engine/Backends/Vulkan/VulkanBackend.h"
 #include "Engine/Core/Error.h"
+#include "Engine/Core/Heap.h"
 #include "Engine/Core/Profiler.h"
 
 namespace Engine {
@@ -17,6 +18,8 @@ StartedBackend StartBackend(Backend backend, const ApplicationSpecification& spe
 			started.Native = CreateScope<GlfwWindow>(backend, window, specification.Validate);
 		const Gpu::DeviceDesc desc{started.Native.get(), specification.Validate};
 		started.Device = backend == Backend::OpenGL ? OpenGL::CreateDevice(desc) : Vulkan::CreateDevice(desc);
+		if (started.Device->GetInfo().Software)
+			KeepFreedMemory();
 		return started;
 	}
 	catch (const Error& error)
