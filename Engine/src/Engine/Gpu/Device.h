@@ -50,7 +50,8 @@ public:
 	/// The handle ends now; the object lasts until the GPU is done with it.
 	virtual void Destroy(AnyHandle handle) = 0;
 
-	virtual void Execute(const CommandList& list) = 0;
+	/// It may take the list's contents. A failure may be thrown by a later call instead.
+	virtual void Execute(CommandList& list) = 0;
 	/// Waits for all executed work, then copies from the top mip level, bottom row first.
 	virtual void ReadPixels(TextureHandle texture, uint32_t face, Rect area, std::span<std::byte> pixels) = 0;
 	/// Shows an RGBA8 texture, if there is a window, and ends the frame. It returns once the frame before this one

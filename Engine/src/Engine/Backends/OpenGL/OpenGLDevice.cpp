@@ -77,7 +77,7 @@ public:
 		std::visit([&](auto typed) { m_Objects.Destroy(typed); }, handle);
 	}
 
-	void Execute(const Gpu::CommandList& list) override
+	void Execute(Gpu::CommandList& list) override
 	{
 		Frame& frame = m_Frames[m_FrameIndex];
 		if (list.MeasureTime && !std::exchange(frame.Timed, true))

@@ -122,15 +122,12 @@ void Context::Retire(std::function<void()> destroy, uint32_t extraFrames)
 void Context::AdvanceFrame()
 {
 	FrameNumber++;
-	if (!m_Retired.empty() && m_Retired.front().first <= FrameNumber)
-		Presents.Wait(); // A swapchain may be among them.
 	for (; !m_Retired.empty() && m_Retired.front().first <= FrameNumber; m_Retired.pop_front())
 		m_Retired.front().second();
 }
 
 void Context::Drain()
 {
-	Presents.Wait();
 	vkDeviceWaitIdle(Device);
 	for (const auto& [frame, destroy] : std::exchange(m_Retired, {}))
 		destroy();

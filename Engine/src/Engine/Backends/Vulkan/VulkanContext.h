@@ -1,7 +1,6 @@
 #pragma once
 
 #include "Engine/Backends/Vulkan/VulkanInstance.h"
-#include "Engine/Backends/Vulkan/VulkanPresenter.h"
 
 #include <deque>
 #include <functional>
@@ -42,7 +41,6 @@ public:
 	/// Extensions that give OpenGL's rules for flat varyings and for lines.
 	bool HasLastProvokingVertex = false, HasBresenhamLines = false;
 	uint64_t FrameNumber = 0;
-	Presenter Presents;
 
 private:
 	std::deque<std::pair<uint64_t, std::function<void()>>> m_Retired;

@@ -1,6 +1,7 @@
 #include "Engine/Backends/Vulkan/VulkanBackend.h"
 #include "Engine/Backends/Vulkan/VulkanCommands.h"
 #include "Engine/Backends/Vulkan/VulkanSwapchain.h"
+#include "Engine/Backends/Vulkan/Worker.h"
 
 #include <algorithm>
 #include <cstring>
@@ -9,6 +10,8 @@ namespace Engine::Vulkan {
 
 namespace {
 
+/// A frame's last command list is translated, submitted and presented on a worker thread, while the app makes the
+/// next. Every other call first waits for the worker, so no two threads ever share an object.
 class VulkanDevice final : public Gpu::Device
 {
 public:
@@ -32,10 +35,15 @@ public:
 		m_Info.SampleCounts = limits.framebufferColorSampleCounts & limits.framebufferDepthSampleCounts;
 	}
 
-	~VulkanDevice() override { m_Context.Drain(); }
+	~VulkanDevice() override
+	{
+		m_Worker.reset();
+		m_Context.Drain();
+	}
 
 	Gpu::Buffer CreateBuffer(size_t bytes, Gpu::BufferMemory memory) override
 	{
+		CatchUp();
 		const auto buffer =
 		    CreateRef<Buffer>(m_Context, m_Objects.Heap, bytes,
 		                      memory == Gpu::BufferMemory::Mapped ? MemoryUse::Upload : MemoryUse::DeviceBuffer);
@@ -44,6 +52,7 @@ public:
 
 	Gpu::TextureHandle CreateTexture(const Gpu::TextureDesc& desc) override
 	{
+		CatchUp();
 		const auto texture = CreateRef<Texture>(m_Context, m_Objects.Heap, desc);
 		Transition(GetFrame().GetCommands(), texture->Image, texture->GetLevels(), VK_IMAGE_LAYOUT_UNDEFINED,
 		           texture->GetLayout());
@@ -52,11 +61,13 @@ public:
 
 	Gpu::ProgramHandle CreateProgram(const Gpu::ProgramDesc& desc) override
 	{
+		CatchUp();
 		return m_Objects.Programs.Add(CreateRef<Program>(m_Context, desc));
 	}
 
 	Gpu::PipelineHandle CreatePipeline(const Gpu::PipelineDesc& desc) override
 	{
+		CatchUp();
 		return m_Objects.Pipelines.Add(CreateRef<Pipeline>(m_Context, desc, m_Objects.Programs[desc.Program],
 		                                                   m_Objects.Passes.Get(desc.Formats, 0),
 		                                                   m_PipelineCache.Handle));
@@ -64,13 +75,20 @@ public:
 
 	void Destroy(Gpu::AnyHandle handle) override
 	{
+		CatchUp();
 		std::visit([&](auto typed) { m_Objects.Destroy(typed); }, handle);
 	}
 
-	void Execute(const Gpu::CommandList& list) override { m_Translator.Record(list, GetFrame()); }
+	void Execute(Gpu::CommandList& list) override
+	{
+		if (!m_Waiting.Commands.empty())
+			CatchUp();
+		std::swap(m_Waiting, list);
+	}
 
 	void ReadPixels(Gpu::TextureHandle handle, uint32_t face, Rect area, std::span<std::byte> pixels) override
 	{
+		CatchUp();
 		constexpr VkImageLayout source = VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL;
 		const Texture& texture = *m_Objects.Textures[handle];
 		const Buffer readback(m_Context, m_Objects.Heap, pixels.size(), MemoryUse::Readback);
@@ -87,20 +105,20 @@ public:
 
 	void Present(Gpu::TextureHandle picture, bool vsync) override
 	{
-		m_Context.Presents.Wait();
-		if (m_Swapchain && picture)
-			m_Swapchain->Present(GetFrame(), *m_Objects.Textures[picture], vsync);
-		else
-			GetFrame().Submit();
-		Frame& next = *m_Frames[(m_Context.FrameNumber + 1) % Gpu::FramesInFlight];
-		next.Finish();
-		m_Info.GpuMilliseconds = next.GpuMilliseconds;
-		m_Context.AdvanceFrame();
+		WaitForWorker();
+		std::swap(m_Ending.List, m_Waiting);
+		m_Ending.Picture = picture;
+		m_Ending.VSync = vsync;
+		m_FrameEnded = true;
+		m_Worker->Start();
+		Frame& before = *m_Frames[(m_Context.FrameNumber + 1) % Gpu::FramesInFlight];
+		before.Finish();
+		m_Info.GpuMilliseconds = before.GpuMilliseconds;
 	}
 
 	void WaitIdle() override
 	{
-		m_Context.Presents.Wait();
+		CatchUp();
 		GetFrame().Submit();
 		for (const Scope<Frame>& frame : m_Frames)
 			frame->Finish();
@@ -110,6 +128,47 @@ public:
 private:
 	Frame& GetFrame() { return *m_Frames[m_Context.FrameNumber % Gpu::FramesInFlight]; }
 
+	void Record(Gpu::CommandList& list)
+	{
+		try
+		{
+			if (!list.Commands.empty())
+				m_Translator.Record(list, GetFrame());
+		}
+		catch (...)
+		{
+			list.Clear(); // Half of it may have been recorded.
+			throw;
+		}
+		list.Clear();
+	}
+
+	/// The worker's job.
+	void EndFrame()
+	{
+		Record(m_Ending.List);
+		if (m_Swapchain && m_Ending.Picture)
+			m_Swapchain->Present(GetFrame(), *m_Objects.Textures[m_Ending.Picture], m_Ending.VSync);
+		else
+			GetFrame().Submit();
+	}
+
+	void WaitForWorker()
+	{
+		// A frame whose job failed was not submitted, so it stays the open one.
+		const bool ended = std::exchange(m_FrameEnded, false);
+		m_Worker->Wait();
+		if (ended)
+			m_Context.AdvanceFrame();
+	}
+
+	/// Makes the device this thread's, with all commands so far recorded.
+	void CatchUp()
+	{
+		WaitForWorker();
+		Record(m_Waiting);
+	}
+
 	Instance m_Instance;
 	Context m_Context;
 	Objects m_Objects;
@@ -117,6 +176,16 @@ private:
 	Translator m_Translator;
 	std::array<Scope<Frame>, Gpu::FramesInFlight> m_Frames;
 	std::optional<Swapchain> m_Swapchain;
+
+	Gpu::CommandList m_Waiting;
+	struct
+	{
+		Gpu::CommandList List;
+		Gpu::TextureHandle Picture;
+		bool VSync = false;
+	} m_Ending;
+	bool m_FrameEnded = false;
+	std::optional<Worker> m_Worker{[this] { EndFrame(); }};
 };
 
 }

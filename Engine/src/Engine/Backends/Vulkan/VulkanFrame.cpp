@@ -37,6 +37,10 @@ VkCommandBuffer Frame::GetCommands()
 {
 	if (!m_Recording)
 	{
+		Check(vkResetCommandPool(m_Device, m_CommandPool, 0), "starting a frame");
+		for (size_t i = 0; i * SetsPerPool < m_SetCount; i++)
+			vkResetDescriptorPool(m_Device, m_DescriptorPools[i], 0);
+		m_SetCount = 0;
 		const VkCommandBufferBeginInfo info{.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO,
 		                                    .flags = VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT};
 		Check(vkBeginCommandBuffer(m_Commands, &info), "starting a frame");
@@ -115,10 +119,6 @@ void Frame::Finish()
 	                          VK_QUERY_RESULT_64_BIT) == VK_SUCCESS &&
 	    ticks[1] >= ticks[0])
 		GpuMilliseconds = float(ticks[1] - ticks[0]) * m_Context.Physical.Properties.limits.timestampPeriod * 1e-6f;
-	Check(vkResetCommandPool(m_Device, m_CommandPool, 0), action);
-	for (size_t i = 0; i * SetsPerPool < m_SetCount; i++)
-		vkResetDescriptorPool(m_Device, m_DescriptorPools[i], 0);
-	m_SetCount = 0;
 }
 
 }

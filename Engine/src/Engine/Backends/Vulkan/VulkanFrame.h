@@ -11,7 +11,7 @@ public:
 	explicit Frame(const Context& context);
 	~Frame();
 
-	/// The command buffer, begun if it was not.
+	/// The command buffer, begun if it was not. Beginning frees what the last, finished work used.
 	VkCommandBuffer GetCommands();
 	VkDescriptorSet AllocateSet(VkDescriptorSetLayout layout);
 	/// Times the GPU from here to the next Submit.
@@ -19,7 +19,7 @@ public:
 
 	/// With `presentable`, the work waits for ImageAcquired before it transfers, and signals that semaphore.
 	void Submit(VkSemaphore presentable = VK_NULL_HANDLE);
-	/// Waits for the submitted work and frees what it used.
+	/// Waits for the submitted work.
 	void Finish();
 
 	VkSemaphore ImageAcquired = VK_NULL_HANDLE;

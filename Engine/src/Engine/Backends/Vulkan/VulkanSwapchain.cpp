@@ -147,7 +147,6 @@ void Swapchain::RecordCopy(VkCommandBuffer commands, const Texture& picture, VkI
 
 void Swapchain::Present(Frame& frame, const Texture& picture, bool vsync)
 {
-	Note(m_Context.Presents.TakeResult(), "showing a frame");
 	const std::optional<uint32_t> index =
 	    Acquire(frame.ImageAcquired, {picture.Desc.Width, picture.Desc.Height, vsync});
 	if (!index)
@@ -159,7 +158,13 @@ void Swapchain::Present(Frame& frame, const Texture& picture, bool vsync)
 	RecordCopy(frame.GetCommands(), picture, image.Handle);
 	frame.Submit(image.Presentable);
 
-	m_Context.Presents.Start({m_Context.PresentQueue, m_Handle, image.Presentable, *index});
+	const VkPresentInfoKHR info{.sType = VK_STRUCTURE_TYPE_PRESENT_INFO_KHR,
+	                            .waitSemaphoreCount = 1,
+	                            .pWaitSemaphores = &image.Presentable,
+	                            .swapchainCount = 1,
+	                            .pSwapchains = &m_Handle,
+	                            .pImageIndices = &*index};
+	Note(vkQueuePresentKHR(m_Context.PresentQueue, &info), "showing a frame");
 }
 
 }
