@@ -2,7 +2,12 @@
 
 #include <malloc.h>
 
-using Switching = BackendTest;
+class Switching : public BackendTest
+{
+public:
+	/// Checks the picture and the open files. `growth` is the heap's, in bytes a switch.
+	void SwitchAHundredTimes(bool validate, double& growth);
+};
 ON_BOTH_BACKENDS(Switching);
 
 static size_t GetHeapBytes()
@@ -15,9 +20,11 @@ static ptrdiff_t CountOpenFiles()
 	return std::distance(std::filesystem::directory_iterator("/proc/self/fd"), {});
 }
 
-TEST_P(Switching, AHundredTimesChangesNothingAndLeaksNothing)
+void Switching::SwitchAHundredTimes(bool validate, double& growth)
 {
-	Start(160, 120);
+	ApplicationSpecification specification = TestApp::MakeSpecification(GetParam(), 160, 120);
+	specification.Validate = validate;
+	Start(specification);
 	const Ref<Shader> shader = MakeShader(
 	    "uniform sampler2D a, b; uniform samplerCube c; uniform vec4 tint; layout(binding = 3) uniform B { vec4 more; "
 	    "};"
@@ -61,7 +68,21 @@ TEST_P(Switching, AHundredTimesChangesNothingAndLeaksNothing)
 			settledFiles = CountOpenFiles();
 		}
 	}
-	std::cout << "The heap grew by " << (double(GetHeapBytes()) - double(settledHeap)) / 80.0 << " bytes a switch\n";
-	EXPECT_LT(GetHeapBytes(), settledHeap + (size_t(1) << 20));
+	growth = (double(GetHeapBytes()) - double(settledHeap)) / 80.0;
+	std::cout << "The heap grew by " << growth << " bytes a switch\n";
 	EXPECT_EQ(CountOpenFiles(), settledFiles);
+}
+
+TEST_P(Switching, AHundredTimesChangesNothing)
+{
+	double growth = 0.0;
+	SwitchAHundredTimes(true, growth);
+	EXPECT_LT(growth, 16384.0); // Khronos' validation layer loses about 10 KB with each device.
+}
+
+TEST_P(Switching, AHundredTimesLeaksNothing)
+{
+	double growth = 0.0;
+	SwitchAHundredTimes(false, growth);
+	EXPECT_LT(growth, 1024.0); // Mesa loses 240 bytes with each Vulkan device.
 }
