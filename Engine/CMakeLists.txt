@@ -9,7 +9,7 @@ target_link_libraries(Engine
 	PRIVATE EngineVendor glfw PkgConfig::text CLI11::CLI11 nlohmann_json::nlohmann_json Threads::Threads
 		glslang::glslang glslang::SPIRV glslang::glslang-default-resource-limits SPIRV-Tools-static spirv-cross-glsl)
 # assimp is not linked. It is loaded with the first model, so that other apps start without it.
-set_source_files_properties(src/Engine/Model/Assimp.cpp PROPERTIES
+set_source_files_properties(src/Engine/Model/Internal/Assimp.cpp PROPERTIES
 	COMPILE_DEFINITIONS ENGINE_ASSIMP_LIBRARY="$<TARGET_SONAME_FILE_NAME:assimp::assimp>")
 target_precompile_headers(Engine PRIVATE
 	<algorithm> <chrono> <filesystem> <functional> <map> <unordered_map> <glm/glm.hpp> <spdlog/fmt/fmt.h>)

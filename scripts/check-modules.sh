@@ -14,12 +14,14 @@ declare -A allowed=(
 	[Backends/Vulkan]="Gpu volk.h"
 	[ShaderCompiler]="Gpu glslang spirv_cross spirv-tools"
 	[Renderer]="Math Gpu ShaderCompiler"
-	[Scene]="Math Renderer"
-	[UI]="Math Events Platform Gpu Renderer Scene imgui"
-	[App]="Math Events Platform Gpu Backends/OpenGL Backends/Vulkan ShaderCompiler Renderer Scene UI imgui"
+	[Lighting]="Math Renderer"
+	[Model]="Math Renderer Lighting assimp"
+	[Scene]="Math Renderer Lighting Model"
+	[UI]="Math Events Platform Gpu Renderer Lighting Model Scene imgui"
+	[App]="Math Events Platform Gpu Backends/OpenGL Backends/Vulkan ShaderCompiler Renderer Lighting Model Scene UI imgui"
 )
 module_pattern='^(Backends/[^/]+|[^/]+)/'
-library_pattern='^(GLFW|glad|GL|EGL|vulkan|volk\.h|glslang|spirv_cross|spirv-tools|imgui)'
+library_pattern='^(GLFW|glad|GL|EGL|vulkan|volk\.h|glslang|spirv_cross|spirv-tools|imgui|assimp)'
 
 status=0
 while IFS=: read -r file line text; do

@@ -26,6 +26,9 @@
 #include "Engine/Renderer/Renderer.h"
 #include "Engine/Renderer/Renderer2D.h"
 
+#include "Engine/Lighting/LitRenderer.h"
+#include "Engine/Model/Model.h"
+
 #include "Engine/Scene/Fields.h"
 #include "Engine/Scene/Script.h"
 

@@ -7,6 +7,9 @@ namespace Sandbox {
 /// The window that the Sandbox opens each frame. A scene adds its controls with ImGui::Begin(Panel).
 constexpr const char* Panel = "Sandbox";
 
+/// The scene that shows a model when no other is there to take it.
+constexpr const char* ModelViewer = "model";
+
 struct SceneInfo
 {
 	std::string Name;

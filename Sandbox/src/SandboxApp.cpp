@@ -13,9 +13,8 @@ Engine::Application* Engine::CreateApplication(ApplicationCommandLineArgs args)
 	std::string sceneName = "showcase", file;
 	bool listScenes = false;
 	CLI::App flags("Flags of the Sandbox.", "Sandbox");
-	flags.add_option("--scene", sceneName, "The scene to open")->type_name("NAME");
-	const CLI::Option* open =
-	    flags.add_option("--open", file, "A saved scene to open in the showcase")->type_name("FILE");
+	const CLI::Option* chosen = flags.add_option("--scene", sceneName, "The scene to open")->type_name("NAME");
+	const CLI::Option* open = flags.add_option("--open", file, "A saved scene or a model to open")->type_name("FILE");
 	flags.add_flag("--list-scenes", listScenes, "List the scenes");
 	try
 	{
@@ -37,6 +36,8 @@ Engine::Application* Engine::CreateApplication(ApplicationCommandLineArgs args)
 			fmt::print("{:<15}{}\n", scene.Name, scene.Summary);
 		return nullptr;
 	}
+	if (!*chosen && Model::IsModelFile(file))
+		sceneName = Sandbox::ModelViewer;
 	const Sandbox::SceneInfo& scene = Sandbox::FindScene(sceneName);
 	auto app = CreateScope<Application>(ApplicationSpecification{.Name = "Sandbox", .CommandLineArgs = args});
 	SceneEditor* editor = app->PushLayer<Sandbox::SandboxLayer>(scene).FindEditor();

@@ -95,6 +95,13 @@ void SandboxLayer::OnImGuiRender()
 
 void SandboxLayer::OnEvent(Event& event)
 {
+	if (const auto* drop = event.As<FileDropEvent>();
+	    drop && !FindEditor() && std::any_of(drop->GetPaths().begin(), drop->GetPaths().end(), Model::IsModelFile))
+		Application::Get().SubmitToMainThread([this, paths = drop->GetPaths()] {
+			Open(FindScene(ModelViewer));
+			Application::Get().GetWindow().Post<FileDropEvent>(paths);
+		});
+
 	const auto* press = event.As<KeyPressedEvent>();
 	if (!press || press->IsRepeat())
 		return;

@@ -1,4 +1,4 @@
-// A Scene with an editor, over a grid of tiles that is a plain Submit loop.
+// A lit Scene with an editor, over a grid of tiles that is a plain loop.
 #include "Sandbox.h"
 
 using namespace Engine;
@@ -9,7 +9,7 @@ namespace {
 struct Tiles
 {
 	int PerSide = 20;
-	float Size = 0.46f, Spacing = 0.52f;
+	float Size = 0.49f, Spacing = 0.52f;
 	glm::vec3 NearColor{0.16f, 0.72f, 0.9f}, FarColor{0.5f, 0.25f, 0.92f};
 };
 
@@ -44,12 +44,11 @@ public:
 		m_Editor.Selected = m_Scene.CreateEntity("Grid");
 		m_Editor.Selected.AddComponent<Tiles>();
 
-		const Ref<Shader> shaded = Shader::Create("assets/shaders/ShadedCube.glsl");
 		const auto addCube = [&](const char* name, glm::vec3 position, glm::vec3 degrees, float size, glm::vec3 color) {
 			const Entity cube = m_Scene.CreateEntity(name);
 			cube.GetTransform() = {position, glm::radians(degrees), glm::vec3(size)};
 			cube.AddComponent<MeshComponent>();
-			cube.AddComponent<MaterialComponent>(glm::vec4(color, 1.0f), nullptr, shaded);
+			cube.AddComponent<StandardMaterialComponent>(glm::vec4(color, 1.0f), 0.0f, 0.35f);
 			return cube;
 		};
 		addCube("Spinning cube", {0.0f, 3.4f, -0.6f}, {25.0f, 0.0f, 0.0f}, 1.8f, {1.0f, 0.42f, 0.3f})
@@ -62,9 +61,18 @@ public:
 		addCube("Orbiting cube", {2.9f, 0.3f, 0.0f}, {30.0f, 0.0f, 30.0f}, 0.7f, {1.0f, 0.82f, 0.3f})
 		    .SetParent(orbit, false);
 		addCube("Textured cube", {-2.9f, 0.76f, 2.7f}, {0.0f, -20.0f, 0.0f}, 1.5f, glm::vec3(1.0f))
-		    .GetComponent<MaterialComponent>()
-		    .Texture = Texture2D::Create("assets/textures/Crate.png");
+		    .GetComponent<StandardMaterialComponent>()
+		    .BaseColorMap = Texture2D::Create("assets/textures/Crate.png", {.Format = ImageFormat::SRGBA8});
 		addCube("Plain cube", {3.2f, 0.51f, 3.1f}, {0.0f, 55.0f, 0.0f}, 1.0f, {0.92f, 0.95f, 1.0f});
+
+		const Entity sun = m_Scene.CreateEntity("Sun");
+		sun.GetTransform() = {{-4.2f, 6.2f, 2.0f}, glm::radians(glm::vec3(-56.0f, -42.0f, 0.0f))};
+		sun.AddComponent<DirectionalLightComponent>(glm::vec3(1.0f, 0.95f, 0.88f), 2.7f, true, 0.8f);
+		sun.AddComponent<SkyComponent>(Sky{.Zenith = {0.5f, 0.54f, 0.72f},
+		                                   .Horizon = {0.6f, 0.6f, 0.76f},
+		                                   .Ground = {0.35f, 0.55f, 0.85f},
+		                                   .Ambient = 1.0f,
+		                                   .Visible = false});
 	}
 
 	SceneEditor& GetEditor() override { return m_Editor; }
@@ -77,11 +85,10 @@ public:
 		RenderCommand::Draw(m_BackdropShader, m_Quad);
 		RenderCommand::SetDepthTest(DepthTest::LessOrEqual);
 
-		SetShadowCasters();
-		Renderer::BeginScene(m_Editor.GetCamera());
-		m_Scene.Each<Tiles>([&](Entity entity, const Tiles& tiles) { DrawTiles(tiles, entity.GetWorldMatrix()); });
-		Renderer::EndScene();
-		m_Scene.Render(m_Editor.GetCamera());
+		m_Scene.Render(m_Editor.GetCamera(), [&](LitRenderer& renderer) {
+			m_Scene.Each<Tiles>(
+			    [&](Entity entity, const Tiles& tiles) { DrawTiles(renderer, tiles, entity.GetWorldMatrix()); });
+		});
 	}
 
 	void OnEvent(Event& event) override
@@ -109,8 +116,8 @@ public:
 	}
 
 private:
-	/// One Submit for each tile, each with its own transform and colour. The engine makes them one draw.
-	void DrawTiles(const Tiles& tiles, const glm::mat4& placement)
+	/// One call for each tile, each with its own transform and colour. The engine makes them one draw.
+	void DrawTiles(LitRenderer& renderer, const Tiles& tiles, const glm::mat4& placement)
 	{
 		const glm::mat4 grid = placement * RotateX(glm::radians(-90.0f)), scale = Scale(tiles.Size);
 		const float middle = float(tiles.PerSide - 1) / 2.0f;
@@ -120,25 +127,27 @@ private:
 				const glm::vec2 place = glm::vec2(x, y) - middle;
 				const float across = 0.5f + (place.y - place.x) / (2.0f * float(tiles.PerSide));
 				const float ripple = 0.88f + 0.12f * std::sin(glm::length(place) * 0.9f - m_Time * 2.0f);
-				m_TileShader->SetFloat4("u_Color",
-				                        glm::vec4(glm::mix(tiles.NearColor, tiles.FarColor, across) * ripple, 1.0f));
-				Renderer::Submit(m_TileShader, m_Quad,
-				                 grid * Translate(glm::vec3(place * tiles.Spacing, 0.0f)) * scale);
+				m_Tile.BaseColor = glm::vec4(glm::mix(tiles.NearColor, tiles.FarColor, across) * ripple, 1.0f);
+				renderer.Draw(m_Quad, m_Tile, grid * Translate(glm::vec3(place * tiles.Spacing, 0.0f)) * scale);
 			}
 	}
 
-	/// The first few meshes darken the tiles beneath them.
-	void SetShadowCasters()
+	/// White, with rounded corners. Its mipmaps keep the edges smooth at any distance.
+	static Ref<Texture2D> MakeTileTexture()
 	{
-		std::array<glm::vec4, 4> casters{};
-		size_t count = 0;
-		m_Scene.Each<MeshComponent>([&](Entity entity, const MeshComponent&) {
-			if (count == casters.size())
-				return;
-			const glm::mat4 world = entity.GetWorldMatrix();
-			casters[count++] = {glm::vec3(world[3]), glm::length(world[0])};
-		});
-		m_TileShader->SetFloat4Array("u_Casters", casters.data(), casters.size());
+		constexpr int side = 128;
+		constexpr float radius = 0.14f, margin = 0.03f;
+		std::vector<Image::Pixel> pixels;
+		for (int y = 0; y < side; y++)
+			for (int x = 0; x < side; x++)
+			{
+				const glm::vec2 place = glm::abs((glm::vec2(x, y) + 0.5f) / float(side) - 0.5f);
+				const float inside = radius - glm::length(glm::max(place - 0.5f + margin + radius, 0.0f));
+				pixels.emplace_back(255, 255, 255, 255.0f * glm::clamp(inside * side + 0.5f, 0.0f, 1.0f));
+			}
+		Ref<Texture2D> texture = Texture2D::Create({.Width = side, .Height = side, .Wrap = TextureWrap::ClampToEdge});
+		texture->SetData(pixels.data(), pixels.size() * sizeof pixels[0]);
+		return texture;
 	}
 
 	/// The editor picks only meshes, and the tiles are ours.
@@ -157,7 +166,8 @@ private:
 	}
 
 	Ref<Shader> m_BackdropShader = Shader::Create("assets/shaders/Backdrop.glsl");
-	Ref<Shader> m_TileShader = Shader::Create("assets/shaders/Tile.glsl");
+	StandardMaterial m_Tile{
+	    .Roughness = 0.45f, .Alpha = AlphaMode::Blend, .DoubleSided = true, .BaseColorMap = MakeTileTexture()};
 	Ref<VertexArray> m_Quad = Mesh::Quad().Upload();
 	Scene m_Scene;
 	SceneEditor m_Editor{m_Scene,

@@ -17,6 +17,13 @@ SceneEditor::SceneEditor(Scene& scene, OrbitCameraController camera)
 
 Timestep SceneEditor::OnUpdate(Timestep step)
 {
+	// A run with made-up time is meant to be repeatable, so its frames do not depend on how long a load takes.
+	const bool repeatable = Application::Get().GetSpecification().FrameStep.has_value();
+	if (const Entity model = Document.AddLoadedModel(repeatable))
+	{
+		Selected = model;
+		FrameSelection();
+	}
 	Controller.OnUpdate(step);
 	if (std::exchange(m_StepOnce, false))
 		step = float(Application::Get().GetSpecification().FixedUpdateStep);
@@ -35,11 +42,15 @@ void SceneEditor::FrameSelection()
 	if (bounds.IsEmpty() || !std::isfinite(radius))
 		return;
 	Controller.Target = bounds.GetCenter();
-	if (radius > 0.0f)
-		Controller.Distance =
-		    1.5f * radius /
-		    std::sin(glm::radians(std::min(GetCamera().GetFieldOfView(), GetCamera().GetHorizontalFieldOfView())) /
-		             2.0f);
+	if (!(radius > 0.0f))
+		return;
+	PerspectiveCamera& camera = Controller.GetCamera();
+	const float distance = Controller.Distance =
+	    1.5f * radius /
+	    std::sin(glm::radians(std::min(camera.GetFieldOfView(), camera.GetHorizontalFieldOfView())) / 2.0f);
+	// Models come in millimetres and in kilometres.
+	if (distance < camera.GetNearClip() * 10.0f || distance > camera.GetFarClip() / 4.0f)
+		camera.SetPerspective(camera.GetFieldOfView(), camera.GetAspectRatio(), distance / 100.0f, distance * 100.0f);
 }
 
 bool SceneEditor::OnKey(const KeyPressedEvent& press)
@@ -94,9 +105,24 @@ void SceneEditor::OnEvent(Event& event)
 	if (const auto* press = event.As<KeyPressedEvent>())
 		event.Handled |= OnKey(*press);
 	if (const auto* click = event.As<MouseClickedEvent>(); click && click->GetMouseButton() == Mouse::ButtonLeft)
-		Selected = m_Scene.Pick(GetCamera().ScreenPointToRay(Input::GetMousePosition(), app.GetWindow().GetSize()));
+	{
+		const glm::vec2 mouse = Input::GetMousePosition();
+		Selected = ShowLights ? UI::PickLightMarker(m_Scene, GetCamera(), mouse / app.GetWindow().GetContentScale())
+		                      : Entity();
+		if (!Selected)
+			Selected = m_Scene.Pick(GetCamera().ScreenPointToRay(mouse, app.GetWindow().GetSize()));
+	}
 	if (const auto* drop = event.As<FileDropEvent>(); drop && !drop->GetPaths().empty())
-		Document.Open(drop->GetPaths().front());
+	{
+		// A model is often dragged along with its textures and buffers.
+		const std::vector<std::filesystem::path>& paths = drop->GetPaths();
+		for (const std::filesystem::path& path : paths)
+			if (Model::IsModelFile(path))
+				Document.Open(path);
+		if (std::none_of(paths.begin(), paths.end(), Model::IsModelFile))
+			Document.Open(paths.front());
+		event.Handled = true;
+	}
 	if (event.As<WindowCloseEvent>() && History.HasUnsavedEdits())
 	{
 		event.Handled = true;
@@ -186,6 +212,8 @@ void SceneEditor::OnImGuiRender()
 	ENGINE_PROFILE_SCOPE("Scene editor");
 	if (ShowGround)
 		m_Ground.Draw(GetCamera());
+	if (ShowLights)
+		UI::DrawLightMarkers(m_Scene, GetCamera());
 	ShowToolbar();
 	ShowPanels();
 	if (Selected)

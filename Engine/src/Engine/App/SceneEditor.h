@@ -39,7 +39,7 @@ public:
 	Entity Selected;
 	OrbitCameraController Controller;
 	UI::GizmoSettings Gizmo;
-	bool Paused = false, ShowGround = true;
+	bool Paused = false, ShowGround = true, ShowLights = true;
 	SceneHistory History;
 	UI::SceneDocument Document;
 

@@ -18,6 +18,15 @@ struct Bounds
 		Max = glm::max(Max, point);
 	}
 
+	/// Takes in another box, after a transform.
+	void Include(const Bounds& box, const glm::mat4& transform)
+	{
+		for (int corner = 0; corner < 8 && !box.IsEmpty(); corner++)
+			Include(transform * glm::vec4(box.GetCorner(corner), 1.0f));
+	}
+
+	/// Bits 0, 1 and 2 choose the high side in x, y and z.
+	glm::vec3 GetCorner(int corner) const { return glm::mix(Min, Max, glm::bvec3(corner & 1, corner & 2, corner & 4)); }
 	bool IsEmpty() const { return !glm::all(glm::lessThanEqual(Min, Max)); }
 
 	glm::vec3 GetCenter() const { return (Min + Max) * 0.5f; }

@@ -53,6 +53,12 @@ void Framebuffer::Unbind()
 	RenderContext::Get("Framebuffer::Unbind").SetTarget(nullptr);
 }
 
+Framebuffer* Framebuffer::GetBound()
+{
+	const RenderContext& context = RenderContext::Get("Framebuffer::GetBound");
+	return context.IsDrawingToWindow() ? nullptr : &context.GetTarget();
+}
+
 void Framebuffer::DiscardSamples()
 {
 	for (Gpu::TextureHandle& handle : m_Multisampled)

@@ -36,6 +36,8 @@ public:
 	void Bind();
 	/// Goes back to the window and its viewport.
 	void Unbind();
+	/// Null while draws go to the window.
+	static Framebuffer* GetBound();
 	/// Blanks the attachments, which stay the same objects. The present size, or a side of 0, changes nothing.
 	void Resize(uint32_t width, uint32_t height);
 

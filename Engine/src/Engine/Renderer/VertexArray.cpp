@@ -52,6 +52,16 @@ void VertexArray::SetBounds(const std::optional<Bounds>& bounds)
 	m_PromisedBounds = bounds;
 }
 
+Bounds VertexArray::GetBounds() const
+{
+	if (m_VertexBuffers.empty() || m_VertexBuffers[0]->GetLayout().GetElements().empty())
+		return {};
+	const ShaderDataType type = m_VertexBuffers[0]->GetLayout().GetElements()[0].Type;
+	if (type < ShaderDataType::Float2 || type > ShaderDataType::Float4)
+		return {};
+	return MeasureBounds({0, 0, type == ShaderDataType::Float2 ? 2u : 3u}).value_or(Bounds());
+}
+
 const std::optional<Bounds>& VertexArray::MeasureBounds(const PositionAttribute& attribute) const
 {
 	const VertexBuffer& buffer = *m_VertexBuffers.at(attribute.Buffer);

@@ -35,6 +35,9 @@ public:
 
 	const std::optional<Bounds>& GetPromisedBounds() const { return m_PromisedBounds; }
 
+	/// The box around its first attribute, taken as the position. Empty if that is not 2 to 4 finite floats.
+	Bounds GetBounds() const;
+
 	/// Does nothing: each draw names its mesh.
 	void Bind() const {}
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "Engine/Lighting/LitRenderer.h"
 #include "Engine/Math/Transform.h"
 #include "Engine/Renderer/Font.h"
 #include "Engine/Renderer/Shader.h"
@@ -45,6 +46,16 @@ struct MaterialComponent
 	/// Replaces the built-in shading. It gets u_Color and u_Texture if it has them.
 	Ref<Shader> CustomShader;
 };
+
+// With any of these five in a scene, all its meshes but those with a CustomShader are lit.
+
+/// It takes the place of a MaterialComponent.
+using StandardMaterialComponent = StandardMaterial;
+using DirectionalLightComponent = DirectionalLight;
+using PointLightComponent = PointLight;
+using SpotLightComponent = SpotLight;
+/// The first one counts.
+using SkyComponent = Sky;
 
 // These three lie in their entity's xy plane, and are drawn after the opaque meshes, from back to front.
 /// A unit square.

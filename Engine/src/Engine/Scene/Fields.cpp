@@ -1,5 +1,6 @@
 #include "Engine/Scene/Fields.h"
 
+#include "Engine/Model/Model.h"
 #include "Engine/Scene/Script.h"
 
 namespace Engine {
@@ -14,15 +15,28 @@ static std::vector<std::string> ListKeys(const Map& map)
 	return keys;
 }
 
-static void ListMeshFields(MeshComponent& component, Fields& fields)
+void Fields::operator()(std::string_view name, Ref<VertexArray>& mesh)
 {
-	const std::string_view before = MeshLibrary::GetName(component.Mesh);
-	if (fields.IsSaving() && component.Mesh && before.empty())
+	std::string before(MeshLibrary::GetName(mesh));
+	if (const ModelOrigin* origin = Model::FindOrigin(mesh); origin && before.empty())
+		before = fmt::format("{} in {}", origin->Name, origin->Path.filename().string());
+	if (IsSaving() && mesh && before.empty())
 		throw Error("its mesh has no name. Give it one with MeshLibrary::Add.");
-	std::string name(before);
-	fields.Choice("Mesh", name, [] { return ListKeys(MeshLibrary::GetAll()); });
-	if (name != before)
-		component.Mesh = name.empty() ? nullptr : MeshLibrary::Get(name);
+	std::string chosen = before;
+	Choice(name, chosen, [] { return ListKeys(MeshLibrary::GetAll()); });
+	if (chosen != before)
+		mesh = chosen.empty() ? nullptr : MeshLibrary::Get(chosen);
+}
+
+size_t Fields::ChooseIndex(std::string_view name, size_t index, std::span<const char* const> names)
+{
+	std::string text = index < names.size() ? names[index] : std::to_string(index);
+	Choice(name, text, [names] { return std::vector<std::string>(names.begin(), names.end()); });
+	const auto chosen = std::find(names.begin(), names.end(), text);
+	if (chosen == names.end())
+		throw Error("\"{}\" must be {} or {}, not '{}'", name, fmt::join(names.first(names.size() - 1), ", "),
+		            names.back(), text);
+	return size_t(chosen - names.begin());
 }
 
 static void ListScriptFields(NativeScriptComponent& component, Fields& fields)
@@ -44,19 +58,14 @@ static void ListTextFields(TextComponent& text, Fields& fields)
 	fields("Kerning", text.Kerning);
 	fields("Line spacing", text.LineSpacing);
 
-	static const std::vector<std::string> alignments = {"left", "center", "right"};
-	std::string alignment = alignments.at(size_t(text.Alignment));
-	fields.Choice("Alignment", alignment, [] { return alignments; });
-	const auto chosen = std::find(alignments.begin(), alignments.end(), alignment);
-	if (chosen == alignments.end())
-		throw Error("\"Alignment\" must be left, center or right, not '{}'", alignment);
-	text.Alignment = TextAlignment(chosen - alignments.begin());
+	fields.Choice("Alignment", text.Alignment, std::array{"left", "center", "right"});
 }
 
-static std::vector<ComponentInfo>& GetComponentInfos()
+static std::vector<ComponentInfo> DescribeOwnComponents()
 {
-	static std::vector<ComponentInfo> infos = {
-	    DescribeComponent<MeshComponent>("Mesh", ListMeshFields),
+	std::vector<ComponentInfo> infos = {
+	    DescribeComponent<MeshComponent>(
+	        "Mesh", [](MeshComponent& component, Fields& fields) { fields("Mesh", component.Mesh); }),
 	    DescribeComponent<MaterialComponent>("Material",
 	                                         [](MaterialComponent& material, Fields& fields) {
 		                                         fields.Color("Color", material.Color);
@@ -87,6 +96,14 @@ static std::vector<ComponentInfo>& GetComponentInfos()
 	                                       }),
 	    DescribeComponent<NativeScriptComponent>("Script", ListScriptFields),
 	};
+	for (ComponentInfo& info : DescribeLightingComponents())
+		infos.push_back(std::move(info));
+	return infos;
+}
+
+static std::vector<ComponentInfo>& GetComponentInfos()
+{
+	static std::vector<ComponentInfo> infos = DescribeOwnComponents();
 	return infos;
 }
 

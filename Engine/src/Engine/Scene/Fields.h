@@ -25,6 +25,8 @@ public:
 	virtual void operator()(std::string_view name, Ref<Texture2D>& texture) = 0;
 	virtual void operator()(std::string_view name, Ref<Shader>& shader) = 0;
 	virtual void operator()(std::string_view name, Ref<Font>& font) = 0;
+	/// One from the MeshLibrary or from a Model.
+	virtual void operator()(std::string_view name, Ref<VertexArray>& mesh);
 	/// Text of several lines.
 	virtual void Paragraph(std::string_view name, std::string& value) { (*this)(name, value); }
 	void operator()(std::string_view name, float& value, std::optional<Range> range = {})
@@ -46,11 +48,20 @@ public:
 	{
 		(*this)(name, value);
 	}
+	/// An enumeration that counts from 0, by the names of its values.
+	template<typename Enum, size_t Count>
+	void Choice(std::string_view name, Enum& value, const std::array<const char*, Count>& names)
+	{
+		value = Enum(ChooseIndex(name, size_t(value), names));
+	}
 	/// Whether the values are going into a file.
 	virtual bool IsSaving() const { return false; }
 
 protected:
 	virtual void Floats(std::string_view name, std::span<float> values, bool isColor, std::optional<Range> range) = 0;
+
+private:
+	size_t ChooseIndex(std::string_view name, size_t index, std::span<const char* const> names);
 };
 
 struct ComponentInfo
@@ -61,6 +72,7 @@ struct ComponentInfo
 	std::function<void(void*, Fields&)> ListFields;
 };
 
+std::vector<ComponentInfo> DescribeLightingComponents();
 /// The engine's own, then the app's.
 const std::vector<ComponentInfo>& GetRegisteredComponents();
 void RegisterComponent(ComponentInfo info);

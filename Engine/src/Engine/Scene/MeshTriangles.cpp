@@ -2,23 +2,19 @@
 
 namespace Engine {
 
-MeshTriangles::MeshTriangles(const VertexArray& mesh) : m_Mesh(&mesh)
+MeshTriangles::MeshTriangles(const VertexArray& mesh) : m_Mesh(&mesh), m_Bounds(mesh.GetBounds())
 {
-	if (mesh.GetVertexBuffers().empty() || mesh.GetTopology() > Topology::TriangleFan)
+	if (m_Bounds.IsEmpty() || mesh.GetTopology() > Topology::TriangleFan)
 		return;
 	const VertexBuffer& vertices = *mesh.GetVertexBuffers()[0];
-	const auto& elements = vertices.GetLayout().GetElements();
-	if (elements.empty() || elements[0].Type < ShaderDataType::Float2 || elements[0].Type > ShaderDataType::Float4)
-		return;
+
 	const Ref<IndexBuffer>& indices = mesh.GetIndexBuffer();
 	const uint32_t corners = indices ? indices->GetCount() : vertices.GetVertexCount();
 	if (corners < 3 || (indices && indices->GetHighest(0, corners) >= vertices.GetVertexCount()))
 		return;
 
-	m_PositionBytes = std::min<uint32_t>(elements[0].Size, sizeof(glm::vec3));
-	m_Bounds = mesh.MeasureBounds({0, 0, m_PositionBytes / 4}).value_or(Bounds());
-	if (!m_Bounds.IsEmpty())
-		m_Count = mesh.GetTopology() == Topology::Triangles ? corners / 3 : corners - 2;
+	m_PositionBytes = std::min<uint32_t>(vertices.GetLayout().GetElements()[0].Size, sizeof(glm::vec3));
+	m_Count = mesh.GetTopology() == Topology::Triangles ? corners / 3 : corners - 2;
 }
 
 std::array<glm::vec3, 3> MeshTriangles::Get(uint32_t triangle) const

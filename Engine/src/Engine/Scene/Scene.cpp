@@ -210,13 +210,13 @@ void Scene::OnUpdate(Timestep step)
 	Each<NativeScriptComponent>([&](Entity entity, NativeScriptComponent& script) { script.Update(entity, step); });
 }
 
-void Scene::Render(const Camera& camera)
+void Scene::Render(const Camera& camera, const DrawMore& drawMore)
 {
-	m_Renderer->Render(camera);
+	m_Renderer->Render(camera, drawMore);
 }
 void Scene::Render()
 {
-	m_Renderer->Render(m_Renderer->GetPrimaryCamera());
+	Render(m_Renderer->GetPrimaryCamera());
 }
 Entity Scene::Pick(const Ray& ray)
 {

@@ -8,9 +8,11 @@
 #include "Engine/Scene/Components.h"
 
 #include <algorithm>
+#include <functional>
 
 namespace Engine {
 
+class Model;
 class Scene;
 class SceneRenderer;
 
@@ -91,6 +93,8 @@ public:
 	void DestroyEntity(Entity entity);
 	/// Copies it, its descendants and their copyable components, and puts the copy after it.
 	Entity DuplicateEntity(Entity entity);
+	/// Makes an entity for each of a model's nodes, and returns their root. They share its meshes and textures.
+	Entity AddModel(const Model& model);
 	void Clear();
 
 	// Each is false if there is none.
@@ -120,8 +124,10 @@ public:
 
 	/// Runs the scripts.
 	void OnUpdate(Timestep step);
+	/// Runs between the opaque and the translucent entities, to call LitRenderer::Draw or Renderer::Submit.
+	using DrawMore = std::function<void(LitRenderer&)>;
 	/// Draws the meshes, as a Renderer scene of its own.
-	void Render(const Camera& camera);
+	void Render(const Camera& camera, const DrawMore& drawMore = {});
 	/// The same through the primary CameraComponent.
 	void Render();
 	/// The nearest entity whose mesh the ray hits.

@@ -1,6 +1,7 @@
 #include "Engine/Core/Files.h"
 #include "Engine/Core/Profiler.h"
 #include "Engine/Core/Spelling.h"
+#include "Engine/Model/Model.h"
 #include "Engine/Scene/Fields.h"
 #include "Engine/Scene/SceneFormat.h"
 
@@ -63,8 +64,18 @@ public:
 		value = int(number);
 	}
 
+	void operator()(std::string_view name, Ref<VertexArray>& mesh) override
+	{
+		if (const auto origin = TakeOrigin(name))
+			mesh = origin->first->GetMesh(origin->second);
+		else
+			Fields::operator()(name, mesh);
+	}
+
 	void operator()(std::string_view name, Ref<Texture2D>& texture) override
 	{
+		if (const auto origin = TakeOrigin(name))
+			texture = origin->first->GetTexture(origin->second);
 		auto json = Take(name);
 		if (!json || json->is_null())
 			return;
@@ -99,6 +110,22 @@ public:
 	}
 
 private:
+	/// A model and a name in it, if that is what the field holds.
+	std::optional<std::pair<Model*, std::string>> TakeOrigin(std::string_view name)
+	{
+		const auto found = m_Object->find(name);
+		if (found == m_Object->end() || !found->second.contains("model"))
+			return std::nullopt;
+		Json json = Take(name).value_or(Json());
+		if (!json["name"].is_string())
+			FailType("name", "text", json["name"]);
+		const fs::path path = ToPath("model", json["model"]);
+		Ref<Model>& shared = m_Models[path.string()];
+		if (!shared)
+			shared = Model::Create(path);
+		return std::pair(shared.get(), json["name"].get<std::string>());
+	}
+
 	template<typename T>
 	void Read(std::string_view name, T& value, bool (Json::*isRight)() const noexcept, const char* expected)
 	{
@@ -160,6 +187,7 @@ private:
 	StringMap<Ref<Texture2D>> m_Textures;
 	StringMap<Ref<Shader>> m_Shaders;
 	StringMap<Ref<Font>> m_Fonts;
+	StringMap<Ref<Model>> m_Models;
 };
 
 void RefuseLeftovers(const Json& object, const std::vector<std::string>& known)

@@ -5,7 +5,7 @@
 #include "Engine/Renderer/Renderer.h"
 #include "Engine/Renderer/Renderer2D.h"
 #include "Engine/Scene/FlatShapes.h"
-#include "Engine/Scene/MeshTriangles.h"
+#include "Engine/Scene/SceneLighting.h"
 
 #include <glm/gtc/matrix_transform.hpp>
 
@@ -54,24 +54,6 @@ void main()
 		discard;
 #endif
 })");
-}
-
-inline glm::mat4 SceneRenderer::GetLocalMatrix(uint32_t slot)
-{
-	const Transform& transform = m_Transforms->Get(slot);
-	Cached& cached = m_Cache[slot];
-	constexpr size_t rotationAndScale = 2 * sizeof(glm::vec3);
-	if (std::memcmp(reinterpret_cast<const std::byte*>(&transform) + offsetof(Transform, Rotation),
-	                reinterpret_cast<const std::byte*>(&cached), rotationAndScale) != 0)
-		cached = {transform.Rotation, transform.Scale, transform.GetTransform(), cached.FamilyIndex, cached.Order};
-	return {glm::vec4(cached.Basis[0], 0.0f), glm::vec4(cached.Basis[1], 0.0f), glm::vec4(cached.Basis[2], 0.0f),
-	        glm::vec4(transform.Translation, 1.0f)};
-}
-
-inline glm::mat4 SceneRenderer::GetWorldMatrix(uint32_t slot)
-{
-	const uint32_t index = m_Cache[slot].FamilyIndex;
-	return index == ComponentPool::None ? GetLocalMatrix(slot) : m_Family[index].World;
 }
 
 void SceneRenderer::UpdateWorldMatrices()
@@ -130,36 +112,96 @@ void SceneRenderer::UseMaterial(const MaterialComponent& material)
 	Renderer::Submit(*m_Shader, mesh, world);
 }
 
-void SceneRenderer::Render(const Camera& camera)
+void SceneRenderer::DrawLater(const Camera& camera, uint32_t slot, const VertexArray* litMesh, bool isFlat)
 {
-	ENGINE_PROFILE_SCOPE("Render scene");
-	UpdateWorldMatrices();
+	const glm::mat4 world = GetWorldMatrix(slot);
+	const float depth =
+	    litMesh ? LitRenderer::GetSortingDepth(camera, *litMesh, world) : (camera.GetViewMatrix() * world[3]).z;
+	if (!std::isnan(depth))
+		m_Translucent.push_back({depth, slot, isFlat, litMesh != nullptr});
+}
+
+static const MaterialComponent& FindMaterial(PoolOf<MaterialComponent>& materials, uint32_t slot)
+{
 	static const MaterialComponent plain;
+	return materials.Has(slot) ? materials.Get(slot) : plain;
+}
+
+void SceneRenderer::DrawOpaque(const Camera& camera)
+{
 	PoolOf<MeshComponent>& meshes = m_Scene.GetPool<MeshComponent>();
 	PoolOf<MaterialComponent>& materials = m_Scene.GetPool<MaterialComponent>();
-	m_Material = nullptr;
-	m_Translucent.clear();
-
-	const auto drawLater = [&](uint32_t slot, bool isFlat) {
-		if (const float depth = (camera.GetViewMatrix() * GetWorldMatrix(slot)[3]).z; !std::isnan(depth))
-			m_Translucent.push_back({depth, slot, isFlat});
-	};
-
 	Renderer::BeginScene(camera, DrawOrder::Any);
 	for (size_t i = 0, count = meshes.GetSize(); i < count; i++)
 	{
 		const uint32_t slot = meshes.GetSlot(i);
 		if (slot == ComponentPool::None || !meshes.At(i).Mesh)
 			continue;
-		const MaterialComponent& material = materials.Has(slot) ? materials.Get(slot) : plain;
+		const MaterialComponent& material = FindMaterial(materials, slot);
 		if (material.Color.a >= 1.0f)
 			Submit(meshes.At(i).Mesh, material, GetWorldMatrix(slot));
 		else
-			drawLater(slot, false);
+			DrawLater(camera, slot, nullptr);
 	}
 	Renderer::EndScene();
+}
 
-	ForEachFlatEntity(m_Scene, [&](Entity entity) { drawLater(entity.GetSlot(), true); });
+const StandardMaterial* SceneRenderer::FindLitMaterial(uint32_t slot)
+{
+	const MaterialComponent& simple = FindMaterial(m_Scene.GetPool<MaterialComponent>(), slot);
+	if (simple.CustomShader)
+		return nullptr;
+	const StandardMaterial* standard = m_Scene.GetPool<StandardMaterial>().Find(slot);
+	return standard ? standard : &Imitate(simple, m_Imitation);
+}
+
+void SceneRenderer::DrawOpaqueLit(const Camera& camera)
+{
+	if (!m_Lit)
+		m_Lit.emplace();
+	BeginLitScene(m_Scene, *m_Lit, camera);
+	Renderer::BeginScene(camera, DrawOrder::Any);
+	m_Scene.Each<MeshComponent>([&](Entity entity, const MeshComponent& component) {
+		const uint32_t slot = entity.GetSlot();
+		if (!component.Mesh)
+			return;
+		const StandardMaterial* lit = FindLitMaterial(slot);
+		if (lit ? lit->Alpha == AlphaMode::Blend : entity.GetComponent<MaterialComponent>().Color.a < 1.0f)
+			DrawLater(camera, slot, lit ? component.Mesh.get() : nullptr);
+		else if (lit)
+			m_Lit->Submit(component.Mesh, *lit, GetWorldMatrix(slot));
+		else
+		{
+			Submit(component.Mesh, entity.GetComponent<MaterialComponent>(), GetWorldMatrix(slot));
+			m_Lit->SubmitShadow(component.Mesh, GetWorldMatrix(slot));
+		}
+	});
+	Renderer::EndScene();
+	m_Lit->EndScene();
+}
+
+void SceneRenderer::Render(const Camera& camera, const Scene::DrawMore& drawMore)
+{
+	ENGINE_PROFILE_SCOPE("Render scene");
+	UpdateWorldMatrices();
+	m_Material = nullptr;
+	m_Translucent.clear();
+	if (drawMore || IsLit(m_Scene))
+		DrawOpaqueLit(camera);
+	else
+		DrawOpaque(camera);
+	if (drawMore)
+	{
+		const uint64_t version = m_Scene.GetStructureVersion();
+		Renderer::BeginScene(camera);
+		drawMore(*m_Lit);
+		Renderer::EndScene();
+		if (m_Scene.GetStructureVersion() != version)
+			throw Error("Scene::Render: its function made, moved or destroyed an entity. Do that before or after it.");
+		m_Material = nullptr;
+	}
+
+	ForEachFlatEntity(m_Scene, [&](Entity entity) { DrawLater(camera, entity.GetSlot(), nullptr, true); });
 
 	std::sort(m_Translucent.begin(), m_Translucent.end(), [&](const Translucent& a, const Translucent& b) {
 		return std::tie(a.Depth, m_Cache[a.Slot].Order, a.IsFlat) < std::tie(b.Depth, m_Cache[b.Slot].Order, b.IsFlat);
@@ -167,12 +209,18 @@ void SceneRenderer::Render(const Camera& camera)
 	const RenderState state = RenderCommand::GetState();
 	RenderCommand::SetDepthWrite(false);
 	Renderer2D::BeginScene(camera);
-	for (const auto& [depth, slot, isFlat] : m_Translucent)
+	PoolOf<MeshComponent>& meshes = m_Scene.GetPool<MeshComponent>();
+	for (const auto& [depth, slot, isFlat, isLit] : m_Translucent)
 	{
 		if (isFlat)
 			DrawFlatShapes(m_Scene.At(slot), GetWorldMatrix(slot));
+		else if (!meshes.Has(slot))
+			continue; // drawMore removed it.
+		else if (const StandardMaterial* lit = isLit ? FindLitMaterial(slot) : nullptr)
+			m_Lit->Draw(meshes.Get(slot).Mesh, *lit, GetWorldMatrix(slot));
 		else
-			Submit(meshes.Get(slot).Mesh, materials.Get(slot), GetWorldMatrix(slot));
+			Submit(meshes.Get(slot).Mesh, FindMaterial(m_Scene.GetPool<MaterialComponent>(), slot),
+			       GetWorldMatrix(slot));
 	}
 	Renderer2D::EndScene();
 	RenderCommand::SetState(state);
@@ -200,68 +248,6 @@ Camera SceneRenderer::GetPrimaryCamera()
 	if (!found)
 		throw Error("Scene::Render: no entity has a primary CameraComponent. Add one, or pass a camera.");
 	return *found;
-}
-
-Entity SceneRenderer::Pick(const Ray& ray)
-{
-	UpdateWorldMatrices();
-	Entity nearest;
-	float nearestDistance = std::numeric_limits<float>::max();
-	const glm::vec3 direction = glm::normalize(ray.Direction);
-	std::optional<MeshTriangles> triangles;
-	const VertexArray* measured = nullptr;
-	m_Scene.Each<MeshComponent>([&](Entity entity, const MeshComponent& component) {
-		if (!component.Mesh)
-			return;
-		if (std::exchange(measured, component.Mesh.get()) != component.Mesh.get())
-			triangles.emplace(*component.Mesh);
-		if (triangles->GetCount() == 0)
-			return;
-
-		// Most objects lie outside a sphere around them.
-		glm::mat4 world = GetWorldMatrix(entity.GetSlot());
-		const glm::vec3 half = triangles->GetBounds().GetHalfSize(),
-		                offset = glm::vec3(world * glm::vec4(triangles->GetBounds().GetCenter(), 1.0f)) - ray.Origin;
-		const glm::vec3 reach = glm::abs(glm::vec3(world[0])) * half.x + glm::abs(glm::vec3(world[1])) * half.y +
-		                        glm::abs(glm::vec3(world[2])) * half.z;
-		const glm::vec3 miss = glm::cross(offset, direction);
-		if (glm::dot(miss, miss) > glm::dot(reach, reach))
-			return;
-
-		// A mesh scaled flat still shows, and a matrix needs some thickness to be inverted.
-		for (int axis = 0; axis < 3; axis++)
-			if (world[axis] == glm::vec4(0.0f))
-				world[axis] = glm::vec4(
-				    glm::cross(glm::vec3(world[(axis + 1) % 3]), glm::vec3(world[(axis + 2) % 3])) * 1e-4f, 0.0f);
-		const glm::mat4 toLocal = glm::inverse(world);
-		const auto distance =
-		    triangles->Hit({toLocal * glm::vec4(ray.Origin, 1.0f), toLocal * glm::vec4(direction, 0.0f)});
-		if (distance && *distance <= nearestDistance)
-		{
-			nearestDistance = *distance;
-			nearest = entity;
-		}
-	});
-
-	ForEachFlatEntity(m_Scene, [&](Entity entity) {
-		const glm::mat4 world = GetWorldMatrix(entity.GetSlot());
-		// Solves origin + t * direction = its origin + x * its x axis + y * its y axis.
-		const glm::vec3 xyt =
-		    glm::inverse(glm::mat3(world[0], world[1], -direction)) * (ray.Origin - glm::vec3(world[3]));
-		const float slack = 1e-5f * xyt.z;
-		const bool onTop =
-		    xyt.z < nearestDistance - slack ||
-		    (xyt.z <= nearestDistance + slack && m_Cache[entity.GetSlot()].Order > m_Cache[nearest.GetSlot()].Order);
-		if (!(xyt.z >= 0.0f) || !onTop)
-			return;
-		const Bounds area = MeasureFlatShapes(entity);
-		if (xyt.x >= area.Min.x && xyt.x <= area.Max.x && xyt.y >= area.Min.y && xyt.y <= area.Max.y)
-		{
-			nearestDistance = xyt.z;
-			nearest = entity;
-		}
-	});
-	return nearest;
 }
 
 }

@@ -2,6 +2,8 @@
 
 #include "Engine/Scene/Scene.h"
 
+#include <cstring>
+
 namespace Engine {
 
 /// Works out where a scene's meshes are, to draw them and to pick them.
@@ -10,7 +12,7 @@ class SceneRenderer : Pinned
 public:
 	explicit SceneRenderer(Scene& scene) : m_Scene(scene) {}
 
-	void Render(const Camera& camera);
+	void Render(const Camera& camera, const Scene::DrawMore& drawMore);
 	Camera GetPrimaryCamera();
 	Entity Pick(const Ray& ray);
 
@@ -36,13 +38,18 @@ private:
 	{
 		float Depth;
 		uint32_t Slot;
-		bool IsFlat;
+		bool IsFlat, IsLit;
 	};
 
 	/// Valid for every slot until the scene changes.
 	void UpdateWorldMatrices();
 	glm::mat4 GetLocalMatrix(uint32_t slot);
 	glm::mat4 GetWorldMatrix(uint32_t slot);
+	void DrawOpaque(const Camera& camera);
+	void DrawOpaqueLit(const Camera& camera);
+	void DrawLater(const Camera& camera, uint32_t slot, const VertexArray* litMesh, bool isFlat = false);
+	/// Null for a mesh that a custom shader draws.
+	const StandardMaterial* FindLitMaterial(uint32_t slot);
 	void UseMaterial(const MaterialComponent& material);
 	void Submit(const Ref<VertexArray>& mesh, const MaterialComponent& material, const glm::mat4& world);
 
@@ -56,10 +63,30 @@ private:
 
 	Ref<Shader> m_Plain, m_Textured;
 	Ref<Texture2D> m_White;
+	std::optional<LitRenderer> m_Lit;
+	StandardMaterial m_Imitation;
 	/// What the last material needed.
 	const MaterialComponent* m_Material = nullptr;
 	const Ref<Shader>* m_Shader = nullptr;
 	bool m_TakesColor = false;
 };
+
+inline glm::mat4 SceneRenderer::GetLocalMatrix(uint32_t slot)
+{
+	const Transform& transform = m_Transforms->Get(slot);
+	Cached& cached = m_Cache[slot];
+	constexpr size_t rotationAndScale = 2 * sizeof(glm::vec3);
+	if (std::memcmp(reinterpret_cast<const std::byte*>(&transform) + offsetof(Transform, Rotation),
+	                reinterpret_cast<const std::byte*>(&cached), rotationAndScale) != 0)
+		cached = {transform.Rotation, transform.Scale, transform.GetTransform(), cached.FamilyIndex, cached.Order};
+	return {glm::vec4(cached.Basis[0], 0.0f), glm::vec4(cached.Basis[1], 0.0f), glm::vec4(cached.Basis[2], 0.0f),
+	        glm::vec4(transform.Translation, 1.0f)};
+}
+
+inline glm::mat4 SceneRenderer::GetWorldMatrix(uint32_t slot)
+{
+	const uint32_t index = m_Cache[slot].FamilyIndex;
+	return index == ComponentPool::None ? GetLocalMatrix(slot) : m_Family[index].World;
+}
 
 }

@@ -1,5 +1,6 @@
 #include "Engine/Core/Files.h"
 #include "Engine/Core/Profiler.h"
+#include "Engine/Model/Model.h"
 #include "Engine/Scene/Fields.h"
 #include "Engine/Scene/SceneFormat.h"
 
@@ -48,9 +49,15 @@ public:
 	}
 	void operator()(std::string_view name, std::string& value) override { Key(name) += Quote(value); }
 
+	void operator()(std::string_view name, Ref<VertexArray>& mesh) override
+	{
+		if (!WriteOrigin(name, mesh))
+			Fields::operator()(name, mesh);
+	}
+
 	void operator()(std::string_view name, Ref<Texture2D>& texture) override
 	{
-		if (!texture)
+		if (!texture || WriteOrigin(name, texture))
 			return;
 		const TextureSpecification& settings = texture->GetFileSettings();
 		Key(name) += fmt::format(R"({{"file": {}, "format": "{}", "mips": {}, "filters": ["{}", "{}"], "wrap": "{}"}})",
@@ -79,6 +86,16 @@ public:
 	bool IsSaving() const override { return true; }
 
 private:
+	/// Returns whether it came from a model.
+	bool WriteOrigin(std::string_view name, const Ref<const GpuResource>& resource)
+	{
+		const ModelOrigin* origin = Model::FindOrigin(resource);
+		if (origin)
+			Key(name) +=
+			    fmt::format(R"({{"model": {}, "name": {}}})", QuotePath(name, origin->Path), Quote(origin->Name));
+		return origin;
+	}
+
 	void Floats(std::string_view name, std::span<float> values, bool, std::optional<Range>) override
 	{
 		Key(name) += values.size() > 1 ? "[" : "";

@@ -53,11 +53,6 @@ void GroundGrid::Draw(const Camera& camera)
 	RenderCommand::Draw(m_Shader, m_Lines);
 }
 
-static glm::vec3 GetCorner(const Bounds& box, int corner)
-{
-	return glm::mix(box.Min, box.Max, glm::vec3(corner & 1, corner >> 1 & 1, corner >> 2));
-}
-
 using Edge = std::array<std::array<float, 3>, 2>;
 
 /// The edges that only one of the triangles facing one way has.
@@ -101,7 +96,7 @@ void DrawOutline(Entity entity, const Camera& camera)
 		for (int corner = 0; corner < 8 && !box.IsEmpty(); corner++)
 			for (const int bit : {1, 2, 4})
 				if (!(corner & bit))
-					draw(GetCorner(box, corner), GetCorner(box, corner | bit));
+					draw(box.GetCorner(corner), box.GetCorner(corner | bit));
 	};
 	drawBox(MeasureFlatShapes(entity));
 
@@ -121,6 +116,53 @@ void DrawOutline(Entity entity, const Camera& camera)
 		draw({a[0], a[1], a[2]}, {b[0], b[1], b[2]});
 }
 
+/// Calls `visit` with each light's entity and colour.
+template<typename Visit>
+static void ForEachLight(Scene& scene, const Visit& visit)
+{
+	const auto visitLight = [&](Entity entity, const auto& light) { visit(entity, light.Color); };
+	scene.Each<DirectionalLight>(visitLight);
+	scene.Each<PointLight>(visitLight);
+	scene.Each<SpotLight>(visitLight);
+}
+
+static constexpr float MarkerRadius = 11.0f;
+
+void DrawLightMarkers(Scene& scene, const Camera& camera)
+{
+	const Viewport viewport(camera);
+	ImDrawList& list = Viewport::GetDrawList();
+	ForEachLight(scene, [&](Entity entity, const glm::vec3& color) {
+		const glm::mat4 world = entity.GetWorldMatrix();
+		const auto center = viewport.Project(world[3]);
+		if (!center)
+			return;
+		const ImU32 ink = ImGui::ColorConvertFloat4ToU32({color.r, color.g, color.b, 0.9f});
+		if (!entity.HasComponent<PointLight>())
+			viewport.DrawLine(
+			    world[3], world[3] - glm::normalize(world[2]) * viewport.GetWorldPerUnit(world[3]) * 45.0f, ink, 1.5f);
+		list.AddCircleFilled({center->x, center->y}, MarkerRadius, IM_COL32(16, 18, 26, 150));
+		list.AddCircleFilled({center->x, center->y}, 3.5f, ink);
+		for (int ray = 0; ray < 8; ray++)
+		{
+			const glm::vec2 along = RotateZ(glm::radians(45.0f) * float(ray))[0], from = *center + along * 5.5f,
+			                to = *center + along * 8.5f;
+			list.AddLine({from.x - 0.5f, from.y - 0.5f}, {to.x - 0.5f, to.y - 0.5f}, ink);
+		}
+	});
+}
+
+Entity PickLightMarker(Scene& scene, const Camera& camera, glm::vec2 point)
+{
+	Entity found;
+	ForEachLight(scene, [&](Entity entity, const glm::vec3&) {
+		if (const auto center = Viewport(camera).Project(entity.GetWorldMatrix()[3]);
+		    center && glm::distance(*center, point) <= MarkerRadius)
+			found = entity;
+	});
+	return found;
+}
+
 Bounds MeasureWorldBounds(Entity entity)
 {
 	Bounds bounds;
@@ -133,10 +175,7 @@ Bounds MeasureWorldBounds(Entity entity)
 		worlds[member.GetSlot()] = world;
 		bounds.Include(world[3]);
 		const auto* component = member.FindComponent<MeshComponent>();
-		const Bounds local =
-		    component && component->Mesh ? MeshTriangles(*component->Mesh).GetBounds() : MeasureFlatShapes(member);
-		for (int corner = 0; corner < 8 && !local.IsEmpty(); corner++)
-			bounds.Include(world * glm::vec4(GetCorner(local, corner), 1.0f));
+		bounds.Include(component && component->Mesh ? component->Mesh->GetBounds() : MeasureFlatShapes(member), world);
 	}
 	return bounds;
 }

@@ -19,6 +19,11 @@ private:
 /// Traces the silhouette of an entity's mesh. A very large mesh gets its box.
 void DrawOutline(Entity entity, const Camera& camera);
 
+/// Shows where each light is, and which way it shines.
+void DrawLightMarkers(Scene& scene, const Camera& camera);
+/// The light whose marker covers a point, given in the UI's units.
+Entity PickLightMarker(Scene& scene, const Camera& camera, glm::vec2 point);
+
 /// The box around the meshes of an entity and its descendants, and around their origins.
 Bounds MeasureWorldBounds(Entity entity);
 

@@ -1,5 +1,6 @@
 #include "Engine/UI/HierarchyPanel.h"
 
+#include "Engine/Scene/SceneLighting.h"
 #include "Engine/UI/Widgets.h"
 
 #include <imgui_internal.h>
@@ -48,11 +49,25 @@ void HierarchyPanel::ShowButtons()
 		for (const auto& named : MeshLibrary::GetAll())
 			offer(named.first, [&](Entity entity) {
 				entity.AddComponent<MeshComponent>(named.second);
-				entity.AddComponent<MaterialComponent>();
+				if (IsLit(m_Scene))
+					entity.AddComponent<StandardMaterial>();
+				else
+					entity.AddComponent<MaterialComponent>();
 			});
 		offer("Sprite", [](Entity entity) { entity.AddComponent<SpriteRendererComponent>(); });
 		offer("Circle", [](Entity entity) { entity.AddComponent<CircleRendererComponent>(); });
 		offer("Text", [](Entity entity) { entity.AddComponent<TextComponent>(); });
+		const Transform overhead{{0.0f, 3.0f, 0.0f}, glm::radians(glm::vec3(-60.0f, -30.0f, 0.0f))};
+		const auto offerLight = [&](const char* name, const auto& light) {
+			offer(name, [&](Entity entity) {
+				entity.GetTransform() = overhead;
+				entity.AddComponent<std::decay_t<decltype(light)>>(light);
+			});
+		};
+		offerLight("Directional light", DirectionalLight());
+		offerLight("Point light", PointLight());
+		offerLight("Spot light", SpotLight());
+		offer("Sky", [](Entity entity) { entity.AddComponent<Sky>(); });
 		offer("Camera", [](Entity entity) { entity.AddComponent<CameraComponent>(); });
 		ImGui::EndPopup();
 	}

@@ -58,12 +58,66 @@ void SceneDocument::WhenSafeToDiscard(std::function<void()> proceed)
 
 void SceneDocument::Open(const fs::path& path)
 {
+	if (Model::IsModelFile(path))
+	{
+		m_ModelsToLoad.push_back(path);
+		if (m_Question == Question::OpenPath)
+			m_Question = Question::None;
+		return;
+	}
 	WhenSafeToDiscard([this, path] {
 		if (!Try([&] { m_Scene.Load(path); }))
 			return;
 		m_Path = MakeAbsolute(Files::FindAsset(path));
 		m_History.Clear();
 	});
+}
+
+Entity SceneDocument::AddLoadedModel(bool wait)
+{
+	if (!m_Load && !m_ModelsToLoad.empty())
+	{
+		m_Load = CreateScope<ModelLoad>(m_ModelsToLoad.front());
+		m_ModelsToLoad.pop_front();
+	}
+	try
+	{
+		const Ref<Model> model = !m_Load ? nullptr : wait ? m_Load->Wait() : m_Load->Poll();
+		if (!model)
+			return {};
+		const Entity root = m_Scene.AddModel(*model);
+		m_Load.reset();
+		m_History.NoteCreated(root);
+		return root;
+	}
+	catch (const Error& error)
+	{
+		if (!m_Load->IsCancelled())
+		{
+			ENGINE_ERROR(error.what());
+			ShowMessage(error.what());
+		}
+		m_Load.reset();
+		return {};
+	}
+}
+
+void SceneDocument::ShowProgress()
+{
+	const ImVec2 display = ImGui::GetIO().DisplaySize;
+	ImGui::SetNextWindowPos({display.x / 2.0f, display.y - 24.0f}, ImGuiCond_Always, {0.5f, 1.0f});
+	ImGui::SetNextWindowSize({std::min(display.x, 360.0f), 0.0f});
+	ImGui::Begin("Loading", nullptr, ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoFocusOnAppearing);
+	ImGui::TextWrapped("%s %s", m_Load->IsCancelled() ? "Cancelling" : "Loading",
+	                   m_Load->GetPath().filename().string().c_str());
+	ImGui::ProgressBar(m_Load->GetProgress(), {-76.0f, 0.0f}, "");
+	ImGui::SameLine();
+	if (ImGui::Button("Cancel", {-FLT_MIN, 0.0f}))
+	{
+		m_Load->Cancel();
+		m_ModelsToLoad.clear();
+	}
+	ImGui::End();
 }
 
 void SceneDocument::Save()
@@ -97,7 +151,8 @@ void SceneDocument::ShowFolder()
 		std::error_code ignored;
 		const bool isFile = !entry->is_directory(ignored);
 		if (const std::string name = entry->path().filename().string();
-		    !name.starts_with('.') && (!isFile || name.ends_with(".json")))
+		    !name.starts_with('.') &&
+		    (!isFile || name.ends_with(".json") || (m_Question == Question::OpenPath && Model::IsModelFile(name))))
 			entries.emplace(isFile, name);
 	}
 	ImGui::BeginChild("Folder", {0.0f, 170.0f}, true);
@@ -111,7 +166,7 @@ void SceneDocument::ShowFolder()
 void SceneDocument::ShowPathQuestion()
 {
 	const bool saving = m_Question == Question::SavePath;
-	ImGui::TextUnformatted(saving ? "Save the scene as" : "Open a scene");
+	ImGui::TextUnformatted(saving ? "Save the scene as" : "Open a scene, or add a model");
 	ImGui::SetNextItemWidth(-FLT_MIN);
 	if (std::exchange(m_FocusPath, false))
 		ImGui::SetKeyboardFocusHere();
@@ -168,6 +223,8 @@ void SceneDocument::ShowQuestion()
 
 void SceneDocument::ShowDialogs()
 {
+	if (m_Load)
+		ShowProgress();
 	const char* const id = "Scene file";
 	if (m_Question != Question::None && !ImGui::IsPopupOpen(id))
 		ImGui::OpenPopup(id);

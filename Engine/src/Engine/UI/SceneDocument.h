@@ -1,5 +1,6 @@
 #pragma once
 
+#include "Engine/Model/Model.h"
 #include "Engine/Scene/SceneHistory.h"
 
 namespace Engine::UI {
@@ -10,7 +11,7 @@ class SceneDocument
 public:
 	SceneDocument(Scene& scene, SceneHistory& history) : m_Scene(scene), m_History(history) {}
 
-	/// Each asks what it needs to, and shows and logs a failure.
+	/// Each asks what it needs to, and shows and logs a failure. A model is added to the scene, once it has loaded.
 	void Open(const std::filesystem::path& path);
 	void Save();
 	void AskToOpen() { Ask(Question::OpenPath); }
@@ -21,6 +22,9 @@ public:
 
 	/// Empty until it has been opened or saved.
 	const std::filesystem::path& GetPath() const { return m_Path; }
+	/// Call once a frame, outside drawing. Adds a model whose load has ended, as a step to undo, and returns its root.
+	Entity AddLoadedModel(bool wait);
+	bool IsLoading() const { return m_Load || !m_ModelsToLoad.empty(); }
 	/// Call once a frame.
 	void ShowDialogs();
 
@@ -41,6 +45,7 @@ private:
 	void ShowPathQuestion();
 	void ShowFolder();
 	void ShowQuestion();
+	void ShowProgress();
 
 	Scene& m_Scene;
 	SceneHistory& m_History;
@@ -49,6 +54,8 @@ private:
 	bool m_FocusPath = false;
 	std::string m_TypedPath, m_Message;
 	std::function<void()> m_AfterSaving;
+	std::deque<std::filesystem::path> m_ModelsToLoad;
+	Scope<ModelLoad> m_Load;
 };
 
 }

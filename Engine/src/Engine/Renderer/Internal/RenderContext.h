@@ -61,6 +61,7 @@ public:
 
 	Framebuffer& GetTarget() const { return *m_Target; }
 
+	bool IsDrawingToWindow() const { return m_Target == m_Window.get(); }
 	const Gpu::TargetFormats& GetTargetFormats() const { return m_TargetFormats; }
 
 	Rect GetViewport() const

@@ -1,0 +1,8 @@
+#pragma once
+
+namespace Engine {
+
+/// A function of a shared library, which is loaded if it was not and stays loaded. Throws Error with the reason.
+void* FindLibraryFunction(const char* library, const char* name);
+
+}

@@ -1,0 +1,139 @@
+#include "Engine/Core/Error.h"
+#include "Engine/Core/SharedLibrary.h"
+#include "Engine/Model/Internal/Import.h"
+
+#include <assimp/cfileio.h>
+#include <assimp/cimport.h>
+#include <assimp/postprocess.h>
+
+#include <fstream>
+#include <mutex>
+
+namespace Engine::Import {
+namespace {
+
+#define ENGINE_ASSIMP_FUNCTION(name)                                                                                   \
+	reinterpret_cast<decltype(&name)>(FindLibraryFunction(ENGINE_ASSIMP_LIBRARY, #name))
+
+/// Loading the library takes longer than the rest of an app's start, so it waits for the first model.
+struct Library
+{
+	decltype(&aiImportFileEx) ImportFile = ENGINE_ASSIMP_FUNCTION(aiImportFileEx);
+	decltype(&aiReleaseImport) Release = ENGINE_ASSIMP_FUNCTION(aiReleaseImport);
+	decltype(&aiGetErrorString) GetError = ENGINE_ASSIMP_FUNCTION(aiGetErrorString);
+	/// The last error is a global.
+	std::mutex Mutex;
+};
+
+Library& GetLibrary()
+{
+	try
+	{
+		static Library library;
+		return library;
+	}
+	catch (const Error& error)
+	{
+		throw Error("assimp cannot be loaded ({}). Install it: Debian's package is libassimp5.", error.what());
+	}
+}
+
+/// assimp reads through this, which is how a load shows progress and is cancelled.
+struct FileSystem : aiFileIO
+{
+	ModelData& Loading;
+	const FileFacts& Facts;
+	Progress& Status;
+	uintmax_t BytesRead = 0;
+};
+
+struct OpenFile : aiFile
+{
+	static OpenFile& Of(aiFile* file) { return *static_cast<OpenFile*>(file); }
+
+	static size_t Read(aiFile* handle, char* target, size_t size, size_t count)
+	{
+		OpenFile& file = Of(handle);
+		FileSystem& system = file.System;
+		if (size == 0 || system.Status.Cancelled)
+			return 0;
+		count = std::min(count, (file.Size - file.Position) / size);
+		if (!file.Stream.seekg(std::streamoff(file.Start + file.Position)).read(target, std::streamsize(size * count)))
+			return 0;
+		file.Position += size * count;
+		// What was read before has been parsed by now.
+		system.Status.Fraction = FileRead * std::min(float(system.BytesRead) / float(system.Facts.Bytes), 1.0f);
+		system.BytesRead += size * count;
+		return count;
+	}
+
+	static aiReturn Seek(aiFile* handle, size_t offset, aiOrigin origin)
+	{
+		OpenFile& file = Of(handle);
+		const size_t target = offset + (origin == aiOrigin_SET   ? 0
+		                                : origin == aiOrigin_CUR ? file.Position
+		                                                         : file.Size);
+		if (target > file.Size)
+			return aiReturn_FAILURE;
+		file.Position = target;
+		return aiReturn_SUCCESS;
+	}
+
+	FileSystem& System;
+	std::ifstream Stream;
+	size_t Size, Start = 0, Position = 0;
+};
+
+aiFile* Open(aiFileIO* io, const char* name, const char*)
+{
+	FileSystem& system = *static_cast<FileSystem*>(io);
+	ModelData& model = system.Loading;
+	// assimp is given the model's name without its folder, so every name that it asks for is relative to that.
+	const bool isModel = name == model.Path.filename().string();
+	const std::filesystem::path path = isModel ? model.Path : ResolveName(model.Path, name, system.Facts.IsGltf);
+	std::error_code error;
+	const uintmax_t size = std::filesystem::file_size(path, error);
+	std::ifstream stream;
+	if (!error && size <= Model::MostFileBytes)
+		stream.open(path, std::ios::binary);
+	if (!stream.is_open())
+	{
+		model.MissingFiles.push_back(path.lexically_normal().string());
+		return nullptr;
+	}
+
+	// It would take a byte order mark as part of the first line.
+	std::string start(3, '\0');
+	const bool isText = GetFormat(path) != ".bin" && stream.read(start.data(), 3) && start == "\xEF\xBB\xBF";
+	const size_t skipped = isText ? start.size() : 0;
+	stream.clear();
+	const aiFile functions{.ReadProc = OpenFile::Read,
+	                       .TellProc = [](aiFile* file) { return OpenFile::Of(file).Position; },
+	                       .FileSizeProc = [](aiFile* file) { return OpenFile::Of(file).Size; },
+	                       .SeekProc = OpenFile::Seek};
+	return new OpenFile{functions, system, std::move(stream), size_t(size) - skipped, skipped};
+}
+
+}
+
+void Progress::Reach(float fraction)
+{
+	if (Cancelled)
+		throw Error("the load was cancelled");
+	Fraction = fraction;
+}
+
+Ref<const aiScene> RunAssimp(ModelData& model, const FileFacts& facts, Progress& progress)
+{
+	Library& library = GetLibrary();
+	FileSystem system{
+	    {Open, [](aiFileIO*, aiFile* file) { delete &OpenFile::Of(file); }, nullptr}, model, facts, progress};
+	const std::lock_guard lock(library.Mutex);
+	const aiScene* scene = library.ImportFile(model.Path.filename().string().c_str(),
+	                                          facts.IsGltf ? 0u : unsigned(aiProcess_Triangulate), &system);
+	if (!scene)
+		throw Error("it is damaged: {}", library.GetError());
+	return {scene, library.Release};
+}
+
+}

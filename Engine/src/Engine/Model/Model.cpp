@@ -1,0 +1,258 @@
+#include "Engine/Model/Model.h"
+
+#include "Engine/Core/Error.h"
+#include "Engine/Core/Files.h"
+#include "Engine/Core/Log.h"
+#include "Engine/Core/Profiler.h"
+#include "Engine/Core/Timer.h"
+#include "Engine/Model/Internal/Import.h"
+
+namespace Engine {
+namespace {
+
+/// The deleter of a model's meshes and textures, so that each carries its origin for as long as it lives.
+struct OriginKeeper
+{
+	void operator()(const void*) { Resource.reset(); }
+
+	Ref<void> Resource;
+	ModelOrigin Origin;
+};
+
+/// Files a resource under its name, numbered if that is taken.
+template<typename T>
+Ref<T> AddNamed(std::map<std::string, Ref<T>>& named, const Ref<T>& resource, const std::filesystem::path& path,
+                const std::string& name, int number = 1)
+{
+	const std::string numbered = number > 1 ? fmt::format("{} #{}", name, number) : name;
+	return named[numbered] = Ref<T>(resource.get(), OriginKeeper{resource, {path, numbered}});
+}
+
+Ref<Texture2D> MakeTexture(const Import::Texture& source, const std::filesystem::path& model)
+{
+	const Image& image = source.Decoded;
+	if (image.Pixels.empty())
+		return source.File.empty()
+		           ? Texture2D::Decode(source.Bytes, fmt::format("{} ({})", model.string(), source.Name),
+		                               source.Specification)
+		           : Texture2D::Create(source.File, source.Specification);
+	TextureSpecification specification = source.Specification;
+	specification.Width = image.Width;
+	specification.Height = image.Height;
+	Ref<Texture2D> texture = Texture2D::Create(specification);
+	texture->SetData(image.Pixels.data(), image.Pixels.size() * sizeof(Image::Pixel));
+	return texture;
+}
+
+Ref<VertexArray> MakeMesh(const Import::Mesh& source)
+{
+	Ref<VertexArray> mesh = source.Upload();
+	const auto add = [&](const auto& values, ShaderDataType type, const char* name) {
+		if (!values.empty())
+			mesh->AddVertexBuffer(VertexBuffer::Create(values, {{type, name}}));
+	};
+	add(source.Colors, ShaderDataType::Float4, "a_Color");
+	add(source.Tangents, ShaderDataType::Float4, "a_Tangent");
+	add(source.SecondUVs, ShaderDataType::Float2, "a_TexCoord1");
+	return mesh;
+}
+
+}
+
+/// Turns imported data into resources, one at a time, on the main thread.
+class Model::Builder
+{
+public:
+	explicit Builder(Ref<Import::ModelData> data) : m_Data(std::move(data)), m_Model(new Model(m_Data->Path)) {}
+
+	/// Null until the last step.
+	Ref<Model> Step()
+	{
+		if (m_Textures.size() < m_Data->Textures.size())
+		{
+			const Import::Texture source = std::move(m_Data->Textures[m_Textures.size()]);
+			m_Textures.push_back(AddNamed(m_Model->m_Textures, MakeTexture(source, m_Data->Path), m_Data->Path,
+			                              source.Name, ++m_NameCounts[source.Name]));
+			return nullptr;
+		}
+		if (m_Meshes.size() < m_Data->Meshes.size())
+		{
+			const Import::Mesh source = std::move(m_Data->Meshes[m_Meshes.size()]);
+			m_Meshes.push_back(
+			    AddNamed(m_Model->m_Meshes, MakeMesh(source), m_Data->Path, source.Name, ++m_NameCounts[source.Name]));
+			return nullptr;
+		}
+		if (!std::exchange(m_Model->m_Loaded, true))
+			Assemble();
+		return m_Model;
+	}
+
+private:
+	void Assemble()
+	{
+		for (const Import::Part& part : m_Data->Parts)
+		{
+			const Import::Material& material = m_Data->Materials[m_Data->Meshes[part.MeshIndex].MaterialIndex];
+			ModelPart& made = m_Model->m_Parts.emplace_back(
+			    ModelPart{m_Meshes[part.MeshIndex], material.Values, part.World, part.Node, material.Name});
+			for (size_t slot = 0; slot < MaterialMaps.size(); slot++)
+				if (const auto texture = material.Maps[slot])
+					made.Material.*MaterialMaps[slot] = m_Textures[*texture];
+		}
+		m_Model->m_Nodes = std::move(m_Data->Nodes);
+		if (!m_Data->MissingFiles.empty())
+			ENGINE_ERROR("{}: it names {}, which cannot be read. Keep that file with it.", m_Data->Path.string(),
+			             m_Data->MissingFiles.front());
+	}
+
+	Ref<Import::ModelData> m_Data;
+	Ref<Model> m_Model;
+	std::vector<Ref<Texture2D>> m_Textures;
+	std::vector<Ref<VertexArray>> m_Meshes;
+	StringMap<int> m_NameCounts;
+};
+
+Ref<Model> Model::Create(const std::filesystem::path& path)
+{
+	try
+	{
+		return Load(path);
+	}
+	catch (const Error& error)
+	{
+		ENGINE_ERROR(error.what());
+	}
+	Ref<Model> model(new Model(path));
+	model->m_Nodes = {{path.stem().string()}};
+	model->m_Parts = {{model->GetMesh("placeholder"), {.BaseColor = {1.0f, 0.0f, 1.0f, 1.0f}, .Unlit = true}}};
+	return model;
+}
+
+Ref<Model> Model::Load(const std::filesystem::path& path)
+{
+	return ModelLoad(path).Wait();
+}
+
+bool Model::IsModelFile(const std::filesystem::path& path)
+{
+	const std::string format = Import::GetFormat(path);
+	return format == ".glb" || format == ".gltf" || format == ".obj";
+}
+
+const ModelOrigin* Model::FindOrigin(const Ref<const GpuResource>& resource)
+{
+	const auto* keeper = std::get_deleter<OriginKeeper>(resource);
+	return keeper ? &keeper->Origin : nullptr;
+}
+
+Bounds Model::GetBounds() const
+{
+	Bounds bounds;
+	for (const ModelPart& part : m_Parts)
+		if (part.Mesh)
+			bounds.Include(part.Mesh->GetBounds(), part.Placement);
+	return bounds;
+}
+
+void Model::Submit(LitRenderer& renderer, const glm::mat4& transform) const
+{
+	for (const ModelPart& part : m_Parts)
+		renderer.Submit(part.Mesh, part.Material, transform * part.Placement);
+}
+
+Ref<VertexArray> Model::GetMesh(const std::string& name)
+{
+	if (const auto known = m_Meshes.find(name); known != m_Meshes.end())
+		return known->second;
+	if (m_Loaded)
+		ENGINE_ERROR("{}: it has no mesh '{}'. If that was renamed, add the model again.", m_Path.string(), name);
+	return AddNamed(m_Meshes, Mesh::Cube().Upload(), m_Path, name);
+}
+
+Ref<Texture2D> Model::GetTexture(const std::string& name)
+{
+	if (const auto known = m_Textures.find(name); known != m_Textures.end())
+		return known->second;
+	if (m_Loaded)
+		ENGINE_ERROR("{}: it has no texture '{}'. If its material was renamed, add the model again.", m_Path.string(),
+		             name);
+	const Ref<Texture2D> magenta = Texture2D::Create(1, 1);
+	magenta->SetData("\xFF\x00\xFF\xFF", 4);
+	return AddNamed(m_Textures, magenta, m_Path, name);
+}
+
+static void RunImport(const std::filesystem::path& path, const Ref<Import::Progress>& progress,
+                      std::promise<Ref<Import::ModelData>> result)
+{
+	ENGINE_PROFILE_SCOPE("Import model");
+	try
+	{
+		auto data = CreateRef<Import::ModelData>(Import::ModelData{path});
+		const Import::FileFacts facts = Import::CheckFile(path);
+		const Ref<const aiScene> scene = Import::RunAssimp(*data, facts, *progress);
+		Import::ReadMaterials(*scene, facts, *data, *progress);
+		Import::ReadGeometry(*scene, *data, *progress);
+		progress->Reach(Import::MeshesMade);
+		result.set_value(std::move(data));
+	}
+	catch (const std::exception& error)
+	{
+		result.set_exception(std::make_exception_ptr(Error("{}: {}", path.string(), error.what())));
+	}
+}
+
+ModelLoad::ModelLoad(const std::filesystem::path& path)
+    : m_Path(Files::FindAsset(path)), m_Progress(CreateRef<Import::Progress>())
+{
+	std::promise<Ref<Import::ModelData>> result;
+	m_Data = result.get_future();
+	m_Thread = std::async(std::launch::async, RunImport, m_Path, m_Progress, std::move(result));
+}
+
+ModelLoad::~ModelLoad()
+{
+	Cancel();
+}
+
+void ModelLoad::Cancel()
+{
+	m_Progress->Cancelled = true;
+}
+
+bool ModelLoad::IsCancelled() const
+{
+	return m_Progress->Cancelled;
+}
+
+Ref<Model> ModelLoad::Build(double seconds)
+{
+	m_Progress->Reach(m_Progress->Fraction);
+	if (!m_Builder)
+		m_Builder = CreateScope<Model::Builder>(m_Data.get());
+	const double end = Timer::Now() + seconds;
+	Ref<Model> model;
+	while (!(model = m_Builder->Step()) && Timer::Now() < end)
+	{
+	}
+	if (model)
+		m_Progress->Fraction = 1.0f;
+	return model;
+}
+
+Ref<Model> ModelLoad::Poll()
+{
+	constexpr double secondsOfAFrame = 0.008;
+	return m_Data.wait_for(std::chrono::seconds(0)) == std::future_status::ready ? Build(secondsOfAFrame) : nullptr;
+}
+
+Ref<Model> ModelLoad::Wait()
+{
+	return Build(std::numeric_limits<double>::infinity());
+}
+
+float ModelLoad::GetProgress() const
+{
+	return m_Progress->Fraction;
+}
+
+}
