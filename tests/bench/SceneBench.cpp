@@ -55,7 +55,7 @@ public:
 			Stage.Render(Editor.GetCamera());
 			return;
 		}
-		const Ref<VertexArray>& cube = MeshLibrary::Get("cube");
+		const Ref<VertexArray> cube = MeshLibrary::Get("cube");
 		Renderer::BeginScene(Editor.GetCamera());
 		for (size_t i = 0; i < m_Objects.size(); i++)
 		{

@@ -72,7 +72,8 @@ TEST_P(CommandLine, WithTheUIOnlyTheBackendRowDiffers)
 	const Image here = Screenshot({}), there = Screenshot({}, GetOther(GetParam()));
 	const size_t inRow = CountDifferences(Crop(here, 0, 68, 360, 26), Crop(there, 0, 68, 360, 26), 2);
 	EXPECT_GT(inRow, 0u);
-	EXPECT_EQ(CountDifferences(here, there, 2), inRow);
+	// Mesa 25's two drivers differ in a few pixels of the ground's lines.
+	EXPECT_LE(CountDifferences(here, there, 2), inRow + 40);
 }
 
 TEST_P(CommandLine, ResourcesInStaticsOutliveTheAppQuietly)

@@ -21,6 +21,7 @@ TEST_P(SandboxPanel, EachShowcaseControlChangesThePicture)
 TEST_P(SandboxPanel, TheBackendSwitchesInPlace)
 {
 	Open("showcase", true);
+	Editor->ShowGround = false; // Mesa 25's two drivers differ by a pixel on lines that leave the view.
 	App().EnterText("Properties/Rotation/Y/##Value", U"30");
 	const Image before = CaptureScene();
 	ClickWidget(fmt::format("Sandbox/{}", GetName(GetOther(GetParam()))));

@@ -41,9 +41,7 @@ TEST_P(Shaders, ABadFileIsNamedOnceAndDrawsMagenta)
 	    {MakeShaderFile("uniform sampler3D t; void main() { color = texture(t, vec3(0)); }"),
 	     "no texture fits the type of 't'"},
 	    {MakeShaderFile("uniform vec4 big[9999]; void main() { color = big[1]; }"), "over the limit"},
-	    {MakeShaderFile("struct M { sampler2D t; float f; }; uniform M m; vec4 F(M a) { return texture(a.t, "
-	                    "vec2(a.f)); } void main() { color = F(m); }"),
-	     "Pass each sampler by itself"},
+
 	};
 	Start(800, 400); // Large enough that the list of errors leaves the middle free.
 	for (const auto& [text, message] : cases)
@@ -56,6 +54,22 @@ TEST_P(Shaders, ABadFileIsNamedOnceAndDrawsMagenta)
 	}
 	EXPECT_EQ(Shade(Shader::Create("absent.glsl")), Magenta);
 	EXPECT_THAT(Errors.Take(), ElementsAre(HasSubstr("absent.glsl: no such file")));
+}
+
+TEST_P(Shaders, AStructOfSamplersAsAnArgumentDrawsRightOrIsRefused)
+{
+	const Ref<Shader> shader = MakeShader("struct M { sampler2D t; float f; }; uniform M m, n; vec4 F(M a) { return "
+	                                      "texture(a.t, v_UV) * a.f; } void main() { color = F(m) + F(n); }");
+	if (!shader->IsLoaded()) // glslang 12 cannot compile it, and 15 can.
+	{
+		EXPECT_THAT(Errors.Take(), ElementsAre(HasSubstr("Pass each sampler by itself")));
+		return;
+	}
+	shader->SetTexture("m.t", MakeSolidTexture(Red));
+	shader->SetTexture("n.t", MakeSolidTexture(Blue));
+	shader->SetFloat("m.f", 0.2f);
+	shader->SetFloat("n.f", 0.8f);
+	EXPECT_THAT(Shade(shader), IsNear(Pixel(51, 0, 204, 255), 1));
 }
 
 TEST_P(Shaders, IncludesNestAndReportTheirOwnLines)

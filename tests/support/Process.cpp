@@ -4,6 +4,7 @@
 #include <Engine/Core/Files.h>
 #include <Engine/Core/UUID.h>
 
+#include <algorithm>
 #include <csignal>
 #include <fcntl.h>
 #include <spawn.h>

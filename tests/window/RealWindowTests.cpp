@@ -13,7 +13,8 @@ public:
 	{
 		ASSERT_TRUE(std::getenv("DISPLAY")) << "Run the window tests through scripts/test.sh";
 		m_Manager.emplace(std::vector<std::string>{"openbox", "--replace"});
-		ASSERT_TRUE(WaitFor([] { return RunProcess({"wmctrl", "-m"}).Status == 0; }));
+		// wmctrl also succeeds on what the last test's manager left behind, which GLFW 3.4 aborts on.
+		ASSERT_TRUE(WaitFor([] { return RunProcess({"wmctrl", "-m"}).Output.starts_with("Name: Openbox"); }));
 		Xdotool({"mousemove", "1590", "990"});
 	}
 

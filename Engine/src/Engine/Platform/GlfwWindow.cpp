@@ -31,6 +31,11 @@ Ref<void> GlfwWindow::StartLibrary()
 	static std::weak_ptr<void> running;
 	if (running.use_count() > 0)
 		return running.lock();
+#ifdef GLFW_PLATFORM_X11
+	// X11 where there is a choice, as before GLFW 3.4: Wayland cannot put a new backend's window where the old one was.
+	if (glfwPlatformSupported(GLFW_PLATFORM_X11) && (std::getenv("DISPLAY") || !std::getenv("WAYLAND_DISPLAY")))
+		glfwInitHint(GLFW_PLATFORM, GLFW_PLATFORM_X11);
+#endif
 	if (!glfwInit())
 		throw Error("Cannot open a window ({}). Run on a desktop, or add --headless to draw without one.",
 		            TakeGlfwError());

@@ -31,32 +31,63 @@ static bool HasKeyboard()
 	       context.WantCaptureKeyboardNextFrame == 1 || ImGui::GetTopMostPopupModal();
 }
 
+/// Keys that follow each other in both numberings.
+struct KeyRun
+{
+	ImGuiKey Named;
+	KeyCode First;
+	int Count = 1;
+};
+
+// clang-format off
+static constexpr auto UIKeyRuns = std::to_array<KeyRun>({
+	{ImGuiKey_Tab, Key::Tab}, {ImGuiKey_LeftArrow, Key::Left}, {ImGuiKey_RightArrow, Key::Right},
+	{ImGuiKey_UpArrow, Key::Up}, {ImGuiKey_DownArrow, Key::Down}, {ImGuiKey_PageUp, Key::PageUp, 4},
+	{ImGuiKey_Insert, Key::Insert, 2}, {ImGuiKey_Backspace, Key::Backspace}, {ImGuiKey_Space, Key::Space},
+	{ImGuiKey_Enter, Key::Enter}, {ImGuiKey_Escape, Key::Escape},
+#if IMGUI_VERSION_NUM < 18700
+	{ImGuiKey_A, Key::A}, {ImGuiKey_C, Key::C}, {ImGuiKey_V, Key::V}, {ImGuiKey_X, Key::X, 3}
+#else
+	{ImGuiKey_LeftCtrl, Key::LeftControl}, {ImGuiKey_LeftShift, Key::LeftShift}, {ImGuiKey_LeftAlt, Key::LeftAlt, 2},
+	{ImGuiKey_RightCtrl, Key::RightControl}, {ImGuiKey_RightShift, Key::RightShift},
+	{ImGuiKey_RightAlt, Key::RightAlt, 3}, {ImGuiKey_0, Key::D0, 10}, {ImGuiKey_A, Key::A, 26},
+	{ImGuiKey_F1, Key::F1, 12}, {ImGuiKey_Apostrophe, Key::Apostrophe}, {ImGuiKey_Comma, Key::Comma, 4},
+	{ImGuiKey_Semicolon, Key::Semicolon}, {ImGuiKey_Equal, Key::Equal}, {ImGuiKey_LeftBracket, Key::LeftBracket, 3},
+	{ImGuiKey_GraveAccent, Key::GraveAccent}, {ImGuiKey_CapsLock, Key::CapsLock, 5}, {ImGuiKey_Keypad0, Key::KP0, 17}
+#endif
+});
+// clang-format on
+
+static void PublishKeys(InputState::Buttons down)
+{
+	ImGuiIO& io = ImGui::GetIO();
+	down[Key::Enter] = down[Key::Enter] || down[Key::KPEnter];
+	const bool control = down[Key::LeftControl] || down[Key::RightControl],
+	           shift = down[Key::LeftShift] || down[Key::RightShift], alt = down[Key::LeftAlt] || down[Key::RightAlt],
+	           super = down[Key::LeftSuper] || down[Key::RightSuper];
+#if IMGUI_VERSION_NUM < 18700
+	for (const KeyRun& run : UIKeyRuns)
+		for (int i = 0; i < run.Count; i++)
+			io.KeyMap[run.Named + i] = run.First + i;
+	for (size_t key = 0; key < Key::Count; key++)
+		io.KeysDown[key] = down[key];
+	std::tie(io.KeyCtrl, io.KeyShift, io.KeyAlt, io.KeySuper) = std::tie(control, shift, alt, super);
+#else
+	io.ConfigInputTrickleEventQueue = false; // Events already wait for their frame in the window's queue.
+	io.AddKeyEvent(ImGuiMod_Ctrl, control);
+	io.AddKeyEvent(ImGuiMod_Shift, shift);
+	io.AddKeyEvent(ImGuiMod_Alt, alt);
+	io.AddKeyEvent(ImGuiMod_Super, super);
+	for (const KeyRun& run : UIKeyRuns)
+		for (int i = 0; i < run.Count; i++)
+			io.AddKeyEvent(ImGuiKey(run.Named + i), down[size_t(run.First + i)]);
+#endif
+}
+
 ImGuiInput::ImGuiInput(Window& window) : m_Window(window)
 {
 	ImGuiIO& io = ImGui::GetIO();
-	constexpr auto keys = std::to_array<std::pair<int, KeyCode>>({{ImGuiKey_Tab, Key::Tab},
-	                                                              {ImGuiKey_LeftArrow, Key::Left},
-	                                                              {ImGuiKey_RightArrow, Key::Right},
-	                                                              {ImGuiKey_UpArrow, Key::Up},
-	                                                              {ImGuiKey_DownArrow, Key::Down},
-	                                                              {ImGuiKey_PageUp, Key::PageUp},
-	                                                              {ImGuiKey_PageDown, Key::PageDown},
-	                                                              {ImGuiKey_Home, Key::Home},
-	                                                              {ImGuiKey_End, Key::End},
-	                                                              {ImGuiKey_Insert, Key::Insert},
-	                                                              {ImGuiKey_Delete, Key::Delete},
-	                                                              {ImGuiKey_Backspace, Key::Backspace},
-	                                                              {ImGuiKey_Space, Key::Space},
-	                                                              {ImGuiKey_Enter, Key::Enter},
-	                                                              {ImGuiKey_Escape, Key::Escape},
-	                                                              {ImGuiKey_A, Key::A},
-	                                                              {ImGuiKey_C, Key::C},
-	                                                              {ImGuiKey_V, Key::V},
-	                                                              {ImGuiKey_X, Key::X},
-	                                                              {ImGuiKey_Y, Key::Y},
-	                                                              {ImGuiKey_Z, Key::Z}});
-	for (const auto& [named, key] : keys)
-		io.KeyMap[named] = key;
+	Publish();
 	io.ClipboardUserData = &window;
 	io.GetClipboardTextFn = [](void* owner) { return static_cast<Window*>(owner)->GetClipboardText().c_str(); };
 	io.SetClipboardTextFn = [](void* owner, const char* text) { static_cast<Window*>(owner)->SetClipboardText(text); };
@@ -66,15 +97,9 @@ void ImGuiInput::Publish() const
 {
 	ImGuiIO& io = ImGui::GetIO();
 	const InputState::Buttons down = m_Held | m_PressedUnseen;
-	for (size_t key = 0; key < Key::Count; key++)
-		io.KeysDown[key] = down[key];
+	PublishKeys(down);
 	for (size_t button = 0; button < std::size(io.MouseDown); button++)
 		io.MouseDown[button] = down[InputState::FirstMouseButton + button];
-	io.KeysDown[Key::Enter] |= down[Key::KPEnter];
-	io.KeyCtrl = down[Key::LeftControl] || down[Key::RightControl];
-	io.KeyShift = down[Key::LeftShift] || down[Key::RightShift];
-	io.KeyAlt = down[Key::LeftAlt] || down[Key::RightAlt];
-	io.KeySuper = down[Key::LeftSuper] || down[Key::RightSuper];
 }
 
 void ImGuiInput::PublishPosition() const
@@ -114,7 +139,9 @@ Routing ImGuiInput::FeedKey(KeyCode key, bool down)
 	if (!taken)
 		return Routing::ToLayers;
 	// Characters queue up, but an editing key must be seen in its place among them, down and then up.
-	return key >= Key::Escape || ImGui::GetIO().KeyCtrl ? Routing::TakenAndWait : Routing::Taken;
+	const InputState::Buttons seen = m_Held | m_PressedUnseen;
+	return key >= Key::Escape || seen[Key::LeftControl] || seen[Key::RightControl] ? Routing::TakenAndWait
+	                                                                               : Routing::Taken;
 }
 
 Routing ImGuiInput::FeedButton(MouseCode button, bool down)

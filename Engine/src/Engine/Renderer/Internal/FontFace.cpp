@@ -7,7 +7,7 @@
 #include FT_FREETYPE_H
 #include FT_MODULE_H
 
-#include <hb.h>
+#include <harfbuzz/hb.h>
 
 namespace Engine {
 

@@ -236,8 +236,8 @@ void UniformStore::Remember(const std::string& name, SetterType type, const Targ
 	    std::span(m_Cache.Entries).subspan(Detail::UniformCache::GetSlot(key), Detail::UniformCache::Probes);
 	const auto usable = std::find_if(slots.begin(), slots.end(),
 	                                 [&](const auto& entry) { return !entry.Value || entry.Matches(key, name); });
-	(usable == slots.end() ? slots.front() : *usable) = {key, name.c_str(), Locate(target, 0),
-	                                                     target.Value && m_RecordOffsets[target.Value->Owner]};
+	(usable == slots.end() ? slots.front() : *usable) = Detail::UniformCache::Entry{
+	    key, name.c_str(), Locate(target, 0), target.Value && m_RecordOffsets[target.Value->Owner]};
 }
 
 void UniformStore::SetTexture(std::string_view name, const Ref<const Texture>& texture)
