@@ -40,4 +40,12 @@ while IFS=: read -r file line text; do
 		status=1
 	fi
 done < <(grep -rnE '^\s*#\s*include' -- *)
+# MinGW has some of POSIX, so compiling for Windows does not find all of these.
+platform_files=(--exclude={System,SharedLibrary,HeadlessContext}.cpp)
+system_headers='unistd|dlfcn|fcntl|dirent|pthread|poll|spawn|strings|windows|egl|(sys|linux|X11|EGL)/.*'
+if grep -rnE "${platform_files[@]}" -e "include <(glad/)?($system_headers)\.h>" -e '\b(_WIN32|__linux__)\b|"/(proc|dev|tmp|usr)/' \
+	-e '\b(setenv|unsetenv|popen|strcasecmp|usleep|ssize_t|M_PI)\b' . >&2; then
+	echo "Only these may depend on the operating system: ${platform_files[*]#*=}" >&2
+	status=1
+fi
 exit $status

@@ -143,8 +143,9 @@ TEST(Modules, TheCheckRefusesWhatTheDesignForbids)
 	folder.Write(
 	    "Engine/Renderer/A.h",
 	    "#include \"Engine/Math/B.h\"\n#include \"Engine/UI/C.h\"\n#include <glad/gl.h>\n#include \"../App/D.h\"\n");
+	folder.Write("Engine/Core/Posix.cpp", "#include <unistd.h>\n");
 	const auto [status, output, peak] = RunProcess({ENGINE_SOURCE_DIR "/scripts/check-modules.sh", folder / ""});
 	EXPECT_EQ(status, 1);
 	EXPECT_THAT(output, AllOf(HasSubstr("A.h:2: Renderer may not include UI"), HasSubstr("A.h:3"), HasSubstr("A.h:4"),
-	                          testing::Not(HasSubstr("A.h:1"))));
+	                          HasSubstr("Posix.cpp:1"), testing::Not(HasSubstr("A.h:1"))));
 }

@@ -1,6 +1,7 @@
 #include "Engine/Core/Files.h"
 
 #include "Engine/Core/Error.h"
+#include "Engine/Core/System.h"
 #include "Engine/Core/UUID.h"
 
 #include <cerrno>
@@ -17,16 +18,25 @@ static std::error_code LastSystemError()
 
 fs::path GetExecutableDirectory()
 {
-	std::error_code ignored;
-	return fs::read_symlink("/proc/self/exe", ignored).parent_path();
+	return System::GetExecutablePath().parent_path();
+}
+
+/// Where `engine_add_assets` installs this program's assets.
+static fs::path GetInstalledDirectory()
+{
+	const fs::path program = System::GetExecutablePath();
+	return program.parent_path().parent_path() / "share" /
+	       (program.extension() == ".exe" ? program.stem() : program.filename());
 }
 
 fs::path FindAsset(const fs::path& path)
 {
 	std::error_code ignored;
-	fs::path besideExecutable = GetExecutableDirectory() / path;
-	if (!fs::exists(path, ignored) && fs::exists(besideExecutable, ignored))
-		return besideExecutable;
+	if (fs::exists(path, ignored))
+		return path;
+	for (const fs::path& folder : {GetExecutableDirectory(), GetInstalledDirectory()})
+		if (fs::exists(folder / path, ignored))
+			return folder / path;
 	return path;
 }
 
@@ -35,8 +45,9 @@ std::string Read(const fs::path& path, size_t maxBytes)
 	std::error_code error;
 	const uintmax_t size = fs::file_size(path, error);
 	if (error == std::errc::no_such_file_or_directory && path.is_relative())
-		throw Error("{}: no such file in {} or beside the executable in {}", path.string(),
-		            fs::current_path(error).string(), GetExecutableDirectory().string());
+		throw Error("{}: no such file in {}, beside the executable in {}, or in {}", path.string(),
+		            fs::current_path(error).string(), GetExecutableDirectory().string(),
+		            GetInstalledDirectory().string());
 	if (error)
 		throw Error("{}: cannot be read: {}", path.string(), error.message());
 	if (size > maxBytes)

@@ -8,7 +8,8 @@ namespace Engine::Files {
 
 std::filesystem::path GetExecutableDirectory();
 
-/// Where a relative path leads: into the working directory if the file is there, otherwise beside the executable.
+/// Where a relative path leads. The first to have the file wins: the working directory, the executable's folder, and
+/// `../share/PROGRAM` from there.
 std::filesystem::path FindAsset(const std::filesystem::path& path);
 
 /// The whole file. Throws Error, naming the file and the cause, if it is unreadable or longer than `maxBytes`.

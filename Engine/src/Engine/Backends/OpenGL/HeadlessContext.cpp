@@ -2,6 +2,26 @@
 
 #include "Engine/Core/Error.h"
 
+#ifdef _WIN32
+
+namespace Engine::OpenGL {
+
+HeadlessContext::HeadlessContext(bool)
+{
+	throw Error("drawing without a window needs EGL, which Windows does not have");
+}
+
+HeadlessContext::~HeadlessContext() = default;
+
+NativeSurface::FunctionLoader HeadlessContext::GetLoader()
+{
+	return nullptr;
+}
+
+}
+
+#else
+
 #include <glad/egl.h>
 
 #include <array>
@@ -58,3 +78,5 @@ NativeSurface::FunctionLoader HeadlessContext::GetLoader()
 }
 
 }
+
+#endif

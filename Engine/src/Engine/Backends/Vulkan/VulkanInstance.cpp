@@ -2,6 +2,7 @@
 
 #include "Engine/Core/Error.h"
 #include "Engine/Core/Log.h"
+#include "Engine/Core/System.h"
 
 #include <algorithm>
 
@@ -69,13 +70,10 @@ Instance::Instance(const Gpu::DeviceDesc& desc) : Instance()
 		info.pNext = &features;
 		info.enabledLayerCount = 1;
 		info.ppEnabledLayerNames = &layer;
-#ifndef _WIN32
 		// Older layers look for hazards between submits only when asked, and only this way.
-		setenv("VK_LAYER_ENABLES",
-		       "VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT:VALIDATION_CHECK_ENABLE_SYNCHRONIZATION_"
-		       "VALIDATION_QUEUE_SUBMIT",
-		       0);
-#endif
+		System::SetEnvironmentDefault("VK_LAYER_ENABLES",
+		                              "VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT:"
+		                              "VALIDATION_CHECK_ENABLE_SYNCHRONIZATION_VALIDATION_QUEUE_SUBMIT");
 	}
 	info.enabledExtensionCount = uint32_t(extensions.size());
 	info.ppEnabledExtensionNames = extensions.data();
