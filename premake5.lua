@@ -1,5 +1,4 @@
--- Builds the same Engine and Sandbox as CMake, which is the build that has the tests.
---   premake5 gmake && make -C build/premake config=release -j"$(nproc)"
+-- Builds the same Engine and Sandbox as CMake, which is the build that has the tests. docs/building.md has the commands.
 workspace "Engine"
 	location "build/premake"
 	configurations { "Release", "Debug" }
@@ -14,6 +13,11 @@ workspace "Engine"
 		defines "NDEBUG"
 	filter "configurations:Debug"
 		symbols "On"
+	filter "action:vs*"
+		system "windows"
+		architecture "x86_64"
+		buildoptions { "/utf-8", "/Zc:preprocessor", "/bigobj", "/MP" }
+		disablewarnings "5030"
 	filter {}
 
 include "vendor"
@@ -22,7 +26,6 @@ project "Engine"
 	kind "StaticLib"
 	files { "Engine/src/**.h", "Engine/src/**.cpp" }
 	includedirs "Engine/src"
-	defines 'ENGINE_ASSIMP_LIBRARY="libassimp.so.5"'
 	vendor.compile()
 
 project "Sandbox"
@@ -32,4 +35,10 @@ project "Sandbox"
 	links "Engine"
 	vendor.compile()
 	vendor.link()
-	postbuildcommands { 'ln -sfn "' .. path.getabsolute("Sandbox/assets") .. '" "%{cfg.targetdir}/assets"' }
+
+	-- A link or a working directory rather than a copy, so that saving an asset reloads it in the running app.
+	filter "action:gmake*"
+		postbuildcommands { 'ln -sfn ../../../Sandbox/assets "%{cfg.targetdir}/assets"' }
+	filter "action:vs*"
+		debugdir "Sandbox"
+		postbuildcommands { '{COPYDIR} "../../Sandbox/assets" "%{cfg.targetdir}/assets"' }

@@ -9,6 +9,9 @@ target_precompile_headers(SandboxScenes PRIVATE <Engine.h>)
 add_executable(Sandbox src/SandboxApp.cpp)
 target_link_libraries(Sandbox PRIVATE SandboxScenes CLI11::CLI11)
 
-# A link rather than a copy, so that saving an asset here reloads it in the running app.
-file(MAKE_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
-file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/assets ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/assets SYMBOLIC)
+if(ENGINE_INSTALL)
+	install(TARGETS Sandbox)
+	engine_add_assets(Sandbox assets INSTALL)
+else()
+	engine_add_assets(Sandbox assets)
+endif()

@@ -6,13 +6,13 @@ source "$(dirname "$0")/setup.sh"
 cd "$root"
 
 install_packages "${lint_packages[@]}"
-mapfile -t sources < <(find Engine Sandbox tests -name '*.cpp' -o -name '*.h')
+mapfile -t sources < <(find Engine Sandbox templates tests -name '*.cpp' -o -name '*.h')
 if [[ ${1:-} == --format ]]; then
 	exec clang-format -i "${sources[@]}"
 fi
 
 scripts/check-modules.sh
-shellcheck scripts/*.sh .ci/run
+shellcheck scripts/*.sh tests/package/*.sh .ci/run
 clang-format --dry-run --Werror "${sources[@]}"
 
 install_packages "${build_packages[@]}" "${test_packages[@]}" "${peer_packages[@]}"

@@ -5,17 +5,32 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 
 # shellcheck disable=SC2034 # Each list is used by some of the scripts.
 {
-	build_packages=(
-		g++ cmake ninja-build pkg-config python3-glad fonts-inter
-		libglfw3-dev libglm-dev libimgui-dev libstb-dev libspdlog-dev libcli11-dev nlohmann-json3-dev
-		libxsimd-dev libfreetype-dev libharfbuzz-dev libassimp-dev
-		libvulkan-dev libvulkan-volk-dev glslang-dev spirv-tools libspirv-cross-c-shared-dev
-		libgl1 libegl1 libgl1-mesa-dri libglx-mesa0 libegl-mesa0 libvulkan1 mesa-vulkan-drivers vulkan-validationlayers
+	# What a game needs to link the engine, and what the engine loads at run time. The .deb depends on both.
+	link_packages=(
+		pkg-config libglfw3-dev libglm-dev libimgui-dev libstb-dev libspdlog-dev libfreetype-dev libharfbuzz-dev
+		libcli11-dev nlohmann-json3-dev glslang-dev glslang-tools spirv-tools libspirv-cross-c-shared-dev
 	)
+	loader_packages=(libgl1 libegl1 libgl1-mesa-dri libvulkan1)
+	build_packages=(
+		"${link_packages[@]}" "${loader_packages[@]}" g++ cmake ninja-build python3-glad fonts-inter
+		libxsimd-dev libassimp-dev libvulkan-dev libvulkan-volk-dev
+		libglx-mesa0 libegl-mesa0 mesa-vulkan-drivers vulkan-validationlayers
+	)
+	deb_packages=(dpkg-dev file)
 	display_packages=(xvfb xauth)
-	test_packages=("${display_packages[@]}" libgtest-dev libgmock-dev xdotool x11-apps openbox wmctrl fonts-droid-fallback)
+	test_packages=(
+		"${display_packages[@]}" "${deb_packages[@]}" git lua5.4 libgtest-dev libgmock-dev
+		xdotool x11-apps openbox wmctrl fonts-droid-fallback
+	)
 	lint_packages=(clang-format clang-tidy shellcheck)
+	windows_packages=(g++-mingw-w64-x86-64-posix)
 	peer_packages=(libopenscenegraph-dev libsfml-dev)
+}
+
+# Prints each argument as a line, and ends the script.
+fail() {
+	printf '%s\n' "$@" >&2
+	exit 1
 }
 
 # Installs those of the named Debian packages that are missing.
@@ -33,10 +48,7 @@ install_packages() {
 
 	echo "Installing: ${missing[*]}" >&2
 	if ((EUID != 0)); then
-		if ! command -v sudo >/dev/null; then
-			echo "There is no sudo here. As root, run: apt-get install ${missing[*]}" >&2
-			exit 1
-		fi
+		command -v sudo >/dev/null || fail "There is no sudo here. As root, run: apt-get install ${missing[*]}"
 		as_root=(sudo)
 	fi
 	"${as_root[@]}" apt-get update -qq >&2

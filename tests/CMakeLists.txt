@@ -31,3 +31,6 @@ add_dependencies(Tests Sandbox StaticResourceApp)
 gtest_discover_tests(Tests NO_PRETTY_VALUES DISCOVERY_TIMEOUT 60 TEST_FILTER -*RealWindow*)
 # They share one keyboard and one mouse.
 gtest_discover_tests(Tests NO_PRETTY_VALUES DISCOVERY_TIMEOUT 60 TEST_FILTER *RealWindow* PROPERTIES RESOURCE_LOCK display)
+
+add_subdirectory(docs)
+add_subdirectory(package)
