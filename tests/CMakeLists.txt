@@ -1,7 +1,7 @@
 # What the tests and the benchmarks share.
-add_library(TestProcess STATIC support/Process.cpp)
+add_library(TestProcess STATIC support/Process.cpp support/ModelFiles.cpp)
 target_include_directories(TestProcess PUBLIC .)
-target_link_libraries(TestProcess PUBLIC Engine::Engine)
+target_link_libraries(TestProcess PUBLIC Engine::Engine nlohmann_json::nlohmann_json)
 
 if(ENGINE_BUILD_TESTS OR ENGINE_BUILD_BENCH)
 	add_subdirectory(bench)

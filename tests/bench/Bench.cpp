@@ -1,4 +1,5 @@
 // Runs every contender on every workload and prints the tables of docs/performance.md.
+#include "Timing.h"
 #include "Workloads.h"
 #include "support/Process.h"
 
@@ -39,12 +40,6 @@ struct Row
 
 	bool IsPeer() const { return Contender == "sfml" || Contender == "osg"; }
 };
-
-double Median(std::vector<double> values)
-{
-	std::sort(values.begin(), values.end());
-	return values.empty() ? 0.0 : values[values.size() / 2];
-}
 
 bool IsChosen(const std::vector<std::string>& chosen, const std::string& name)
 {
@@ -185,7 +180,7 @@ int main(int argc, char** argv)
 try
 {
 	Options options;
-	std::vector<std::string> known = {"launch", "scene"};
+	std::vector<std::string> known = {"launch", "scene", "models"};
 	for (const Bench::WorkloadInfo& workload : Bench::ListWorkloads())
 		known.emplace_back(workload.Name);
 	CLI::App flags("Times the engine beside raw OpenGL.");
@@ -206,11 +201,13 @@ try
 			good &= RunWorkload(workload, options);
 	if (IsChosen(options.Workloads, "launch"))
 		RunLaunches();
-	if (IsChosen(options.Workloads, "scene"))
+	for (const auto& [name, program] : {std::pair{"scene", "BenchScene"}, {"models", "BenchModels"}})
 	{
-		const Process::Result result = RunProcess({"env", "GALLIUM_NOOP=1", GetProgram("BenchScene")});
+		if (!IsChosen(options.Workloads, name))
+			continue;
+		const Process::Result result = RunProcess({"env", "GALLIUM_NOOP=1", GetProgram(program)});
 		if (result.Status != 0)
-			throw Engine::Error("BenchScene failed: {}", result.Output);
+			throw Engine::Error("{} failed: {}", program, result.Output);
 		fmt::print("\n{}", result.Output);
 	}
 	if (!good)

@@ -1,4 +1,5 @@
 // A Scene of moving cubes beside the plain Submit loop over the same cubes, and the editor's costs.
+#include "Timing.h"
 #include "support/Process.h"
 
 #include <Engine.h>
@@ -8,20 +9,6 @@
 using namespace Engine;
 
 namespace {
-
-/// Median milliseconds.
-double Time(int runs, const std::function<void()>& work)
-{
-	std::vector<float> times;
-	for (int run = 0; run < runs; run++)
-	{
-		const Timer timer;
-		work();
-		times.push_back(timer.ElapsedMillis());
-	}
-	std::sort(times.begin(), times.end());
-	return times[times.size() / 2];
-}
 
 class CubesLayer : public Layer
 {

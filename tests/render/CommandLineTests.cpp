@@ -56,7 +56,7 @@ TEST_P(CommandLine, TheShowcaseIsTheSameMergedUnmergedAndSwitching)
 	EXPECT_THAT(stats["device"].get<std::string>(), testing::Not(IsEmpty()));
 	EXPECT_GT(stats["submits"], 400);
 	EXPECT_EQ(stats["culled"], 0) << "the whole grid is in view";
-	EXPECT_EQ(stats["draw_calls"], 4) << "the backdrop, the plain cubes, the textured one and the grid";
+	EXPECT_EQ(stats["draw_calls"], 5) << "the backdrop, the shadows, the plain cubes, the textured one and the grid";
 	EXPECT_EQ(CountPixels(merged, Magenta), 0u) << "every asset was found";
 
 	EXPECT_EQ(CountDifferences(Screenshot({"--no-ui", "--no-merge"}), merged), 0u);
@@ -127,14 +127,14 @@ TEST_P(CommandLine, IfTheOtherBackendCannotStartThisOneGoesOn)
 	                                      {GetParam() == Backend::OpenGL ? NoVulkan : NoOpenGL});
 	EXPECT_THAT(result.Output, HasSubstr(fmt::format("Staying on {}", GetName(GetParam()))));
 	EXPECT_EQ(ReadJson("stats.json")["frames"], 3);
-	EXPECT_EQ(ReadJson("stats.json")["draw_calls"], 4);
+	EXPECT_EQ(ReadJson("stats.json")["draw_calls"], 5);
 }
 
 TEST_P(CommandLine, OpenShowsASavedSceneOrExitsOne)
 {
 	const std::string sample = ENGINE_SOURCE_DIR "/tests/samples/version1.json";
 	Screenshot({"--no-ui", "--size", "64x64", "--open", sample});
-	EXPECT_EQ(ReadJson("stats.json")["submits"], 3) << "the backdrop and the file's two meshes";
+	EXPECT_EQ(ReadJson("stats.json")["submits"], 5) << "the backdrop, the file's two meshes and their shadows";
 	const Process::Result result =
 	    RunHeadless("Sandbox", {"--size", "64x64", "--open", Folder.Write("cut.json", "{\"format\": ")});
 	EXPECT_EQ(result.Status, 1);

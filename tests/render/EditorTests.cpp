@@ -156,7 +156,7 @@ TEST_P(Editing, TheHierarchyCreatesRenamesReparentsSearchesAndDeletes)
 	EXPECT_FALSE(ball);
 	for (int i = 0; i < 5; i++)
 		Control(Key::Z);
-	EXPECT_EQ(Stage->GetEntityCount(), 6u);
+	EXPECT_EQ(Stage->GetEntityCount(), 7u);
 	EXPECT_FALSE(Editor->History.HasUnsavedEdits());
 }
 
@@ -200,7 +200,7 @@ TEST_P(Editing, UnsavedEditsAreNotLostWithoutAsking)
 	ClickWidget("/Discard");
 	ClickWidget("/OK");
 	EXPECT_THAT(Errors.Take(), ElementsAre(HasSubstr("other.json: parse error")));
-	EXPECT_EQ(Stage->GetEntityCount(), 5u);
+	EXPECT_EQ(Stage->GetEntityCount(), 6u);
 
 	for (const char* name : {"no/folder.json", "other.json"})
 	{

@@ -106,6 +106,8 @@ TEST(Scenes, PickingFindsTheNearestTriangle)
 	EXPECT_EQ(scene.Pick({{0.45f, 0.45f, 5}}), wall) << "inside the ball's box, but past the ball";
 	EXPECT_EQ(scene.Pick({{0, 0, -1}}), wall);
 	EXPECT_FALSE(scene.Pick({{2.1f, 0, 5}}));
+	scene.CreateEntity().AddComponent<SpriteRendererComponent>();
+	EXPECT_FALSE(scene.Pick({{9, 9, 5}, {1, 0, 0}})) << "along a sprite's plane";
 }
 
 class SceneFiles : public testing::Test

@@ -22,12 +22,12 @@ public:
 		RegisterScript<Circling>("Circling");
 		m_Editor.ShowGround = false;
 
-		m_Scene.CreateEntity("Sky").AddComponent<SkyComponent>(Sky{.Zenith = {0.26f, 0.36f, 0.62f},
-		                                                           .Horizon = {0.93f, 0.72f, 0.6f},
-		                                                           .Ground = {0.3f, 0.3f, 0.38f},
-		                                                           .Ambient = 0.75f});
+		m_Scene.CreateEntity("Sky").AddComponent<SkyComponent>(Sky{.Zenith = {0.52f, 0.58f, 0.72f},
+		                                                           .Horizon = {0.95f, 0.8f, 0.7f},
+		                                                           .Ground = {0.36f, 0.38f, 0.46f},
+		                                                           .Ambient = 0.8f});
 		m_Editor.Selected = Add("Sun", {{-3.0f, 3.6f, 1.0f}, glm::radians(glm::vec3(-33.0f, -62.0f, 0.0f))});
-		m_Editor.Selected.AddComponent<DirectionalLightComponent>(glm::vec3(1.0f, 0.9f, 0.76f), 2.2f);
+		m_Editor.Selected.AddComponent<DirectionalLightComponent>(glm::vec3(1.0f, 0.9f, 0.76f), 2.4f, true, 0.6f);
 		Add("Spot light", {{2.4f, 3.6f, 2.9f}, glm::radians(glm::vec3(-78.0f, 50.0f, 0.0f))})
 		    .AddComponent<SpotLightComponent>(glm::vec3(0.4f, 0.8f, 1.0f), 45.0f, 0.0f, 14.0f, 22.0f);
 
@@ -39,8 +39,8 @@ public:
 		lamp.AddComponent<PointLightComponent>(lampColor, 2.5f, 6.0f);
 		lamp.SetParent(orbit, false);
 
-		AddShape("Floor", "cylinder", {{0.0f, -0.1f, 0.0f}, {}, {10.0f, 0.2f, 10.0f}},
-		         {.BaseColor = {0.62f, 0.62f, 0.66f, 1.0f}, .Roughness = 0.7f});
+		AddShape("Floor", "cylinder", {{0.0f, -0.1f, 0.0f}, {}, {9.4f, 0.2f, 9.4f}},
+		         {.BaseColor = {0.74f, 0.73f, 0.72f, 1.0f}, .Roughness = 0.7f});
 		AddShape("Crate", "cube", {{-1.8f, 0.55f, 2.1f}, {0.0f, 0.5f, 0.0f}, glm::vec3(1.1f)},
 		         {.Roughness = 0.6f,
 		          .BaseColorMap = Texture2D::Create("assets/textures/Crate.png", {.Format = ImageFormat::SRGBA8})});
@@ -94,7 +94,7 @@ private:
 
 	Scene m_Scene;
 	SceneEditor m_Editor{m_Scene,
-	                     OrbitCameraController({2.0f, 6.5f, 17.5f}, {0.0f, 1.0f, 0.0f}, PerspectiveCamera(40.0f))};
+	                     OrbitCameraController({1.5f, 8.5f, 16.0f}, {0.0f, 0.6f, 0.0f}, PerspectiveCamera(40.0f))};
 };
 
 const bool LightingAdded =

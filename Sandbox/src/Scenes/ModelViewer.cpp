@@ -11,10 +11,13 @@ public:
 	ModelScene() : EditableLayer("Model")
 	{
 		m_Editor.ShowGround = m_Editor.ShowLights = false;
-		m_Scene.CreateEntity("Sky").AddComponent<SkyComponent>(Sky{.Ground = {0.55f, 0.58f, 0.63f}, .Ambient = 0.9f});
+		m_Scene.CreateEntity("Sky").AddComponent<SkyComponent>(Sky{.Zenith = {0.66f, 0.7f, 0.78f},
+		                                                           .Horizon = {0.72f, 0.75f, 0.8f},
+		                                                           .Ground = {0.34f, 0.36f, 0.4f},
+		                                                           .Ambient = 1.0f});
 		const Entity sun = m_Scene.CreateEntity("Sun");
 		sun.GetTransform().Rotation = glm::radians(glm::vec3(-48.0f, -30.0f, 0.0f));
-		sun.AddComponent<DirectionalLightComponent>().Intensity = 2.4f;
+		sun.AddComponent<DirectionalLightComponent>() = {.Intensity = 2.9f, .Softness = 0.6f};
 	}
 
 	SceneEditor& GetEditor() override { return m_Editor; }
@@ -31,7 +34,7 @@ public:
 			// Under whatever is there, at its scale, to catch the shadows.
 			const glm::vec3 middle = m_Bounds.GetCenter();
 			const float size = glm::length(m_Bounds.GetHalfSize()), thickness = size * 0.04f;
-			renderer.Draw(m_Disc, {.BaseColor = {0.7f, 0.7f, 0.72f, 1.0f}, .Roughness = 0.9f},
+			renderer.Draw(m_Disc, {.BaseColor = {0.5f, 0.51f, 0.54f, 1.0f}, .Roughness = 0.9f},
 			              Translate({middle.x, m_Bounds.Min.y - thickness * 0.52f, middle.z}) *
 			                  Scale({size * 2.6f, thickness, size * 2.6f}));
 		});

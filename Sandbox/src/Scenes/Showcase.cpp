@@ -58,19 +58,23 @@ public:
 		const Entity orbit = m_Scene.CreateEntity("Orbit");
 		orbit.GetTransform().Translation = {0.0f, 3.4f, -0.6f};
 		orbit.AddComponent<NativeScriptComponent>().Bind("Spin right");
-		addCube("Orbiting cube", {2.9f, 0.3f, 0.0f}, {30.0f, 0.0f, 30.0f}, 0.7f, {1.0f, 0.82f, 0.3f})
-		    .SetParent(orbit, false);
+		const glm::vec3 glow(1.0f, 0.72f, 0.3f);
+		const Entity lantern =
+		    addCube("Orbiting cube", {2.9f, -1.7f, 0.0f}, {30.0f, 0.0f, 30.0f}, 0.7f, {1.0f, 0.82f, 0.3f});
+		lantern.SetParent(orbit, false);
+		lantern.GetComponent<StandardMaterialComponent>().Emissive = glow * 0.7f;
+		lantern.AddComponent<PointLightComponent>(glow, 9.0f, 7.0f);
 		addCube("Textured cube", {-2.9f, 0.76f, 2.7f}, {0.0f, -20.0f, 0.0f}, 1.5f, glm::vec3(1.0f))
 		    .GetComponent<StandardMaterialComponent>()
 		    .BaseColorMap = Texture2D::Create("assets/textures/Crate.png", {.Format = ImageFormat::SRGBA8});
 		addCube("Plain cube", {3.2f, 0.51f, 3.1f}, {0.0f, 55.0f, 0.0f}, 1.0f, {0.92f, 0.95f, 1.0f});
 
 		const Entity sun = m_Scene.CreateEntity("Sun");
-		sun.GetTransform() = {{-4.2f, 6.2f, 2.0f}, glm::radians(glm::vec3(-56.0f, -42.0f, 0.0f))};
-		sun.AddComponent<DirectionalLightComponent>(glm::vec3(1.0f, 0.95f, 0.88f), 2.7f, true, 0.8f);
-		sun.AddComponent<SkyComponent>(Sky{.Zenith = {0.5f, 0.54f, 0.72f},
-		                                   .Horizon = {0.6f, 0.6f, 0.76f},
-		                                   .Ground = {0.35f, 0.55f, 0.85f},
+		sun.GetTransform() = {{-3.2f, 6.6f, 3.0f}, glm::radians(glm::vec3(-52.0f, -24.0f, 0.0f))};
+		sun.AddComponent<DirectionalLightComponent>(glm::vec3(1.0f, 0.95f, 0.88f), 3.0f, true, 0.85f);
+		sun.AddComponent<SkyComponent>(Sky{.Zenith = {0.6f, 0.62f, 0.72f},
+		                                   .Horizon = {0.76f, 0.72f, 0.8f},
+		                                   .Ground = {0.5f, 0.66f, 0.9f},
 		                                   .Ambient = 1.0f,
 		                                   .Visible = false});
 	}
@@ -132,20 +136,21 @@ private:
 			}
 	}
 
-	/// White, with rounded corners. Its mipmaps keep the edges smooth at any distance.
+	/// White, with rounded corners and an edge about a pixel soft.
 	static Ref<Texture2D> MakeTileTexture()
 	{
-		constexpr int side = 128;
-		constexpr float radius = 0.14f, margin = 0.03f;
+		constexpr int side = 64;
+		constexpr float radius = 0.16f, edge = 0.06f;
 		std::vector<Image::Pixel> pixels;
 		for (int y = 0; y < side; y++)
 			for (int x = 0; x < side; x++)
 			{
 				const glm::vec2 place = glm::abs((glm::vec2(x, y) + 0.5f) / float(side) - 0.5f);
-				const float inside = radius - glm::length(glm::max(place - 0.5f + margin + radius, 0.0f));
-				pixels.emplace_back(255, 255, 255, 255.0f * glm::clamp(inside * side + 0.5f, 0.0f, 1.0f));
+				const float inside = radius - glm::length(glm::max(place - 0.5f + radius, 0.0f));
+				pixels.emplace_back(255, 255, 255, 255.0f * glm::clamp(inside / edge, 0.0f, 1.0f));
 			}
-		Ref<Texture2D> texture = Texture2D::Create({.Width = side, .Height = side, .Wrap = TextureWrap::ClampToEdge});
+		Ref<Texture2D> texture =
+		    Texture2D::Create({.Width = side, .Height = side, .GenerateMips = false, .Wrap = TextureWrap::ClampToEdge});
 		texture->SetData(pixels.data(), pixels.size() * sizeof pixels[0]);
 		return texture;
 	}

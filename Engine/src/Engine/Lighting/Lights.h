@@ -8,7 +8,7 @@ namespace Engine {
 /// A light from far away. The first one that casts shadows is the sun; the others cast none.
 struct DirectionalLight
 {
-	glm::vec3 Color{1.0f, 0.97f, 0.92f};
+	glm::vec3 Color{1.0f, 0.96f, 0.88f};
 	/// At π, white that faces it shows as white.
 	float Intensity = 3.0f;
 	bool CastsShadows = true;
@@ -49,7 +49,7 @@ enum class ToneMapping : uint8_t
 /// Light from all around, and the backdrop that it comes from.
 struct Sky
 {
-	glm::vec3 Zenith{0.36f, 0.55f, 0.85f}, Horizon{0.78f, 0.85f, 0.93f}, Ground{0.42f, 0.42f, 0.44f};
+	glm::vec3 Zenith{0.56f, 0.66f, 0.82f}, Horizon{0.85f, 0.88f, 0.92f}, Ground{0.48f, 0.47f, 0.46f};
 	/// Scales the light that it gives, and not the backdrop.
 	float Ambient = 0.8f;
 	/// Whether it fills what nothing else covers.

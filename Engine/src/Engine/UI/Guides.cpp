@@ -165,7 +165,7 @@ Entity PickLightMarker(Scene& scene, const Camera& camera, glm::vec2 point)
 
 Bounds MeasureWorldBounds(Entity entity)
 {
-	Bounds bounds;
+	Bounds bounds, origins;
 	std::unordered_map<uint32_t, glm::mat4> worlds;
 	for (const Entity member : entity.GetScene().ListTree(entity))
 	{
@@ -173,11 +173,11 @@ Bounds MeasureWorldBounds(Entity entity)
 		                            ? entity.GetWorldMatrix()
 		                            : worlds[member.GetParent().GetSlot()] * member.GetTransform().GetTransform();
 		worlds[member.GetSlot()] = world;
-		bounds.Include(world[3]);
+		origins.Include(world[3]);
 		const auto* component = member.FindComponent<MeshComponent>();
 		bounds.Include(component && component->Mesh ? component->Mesh->GetBounds() : MeasureFlatShapes(member), world);
 	}
-	return bounds;
+	return bounds.IsEmpty() ? origins : bounds;
 }
 
 }

@@ -24,7 +24,7 @@ void DrawLightMarkers(Scene& scene, const Camera& camera);
 /// The light whose marker covers a point, given in the UI's units.
 Entity PickLightMarker(Scene& scene, const Camera& camera, glm::vec2 point);
 
-/// The box around the meshes of an entity and its descendants, and around their origins.
+/// The box around the meshes of an entity and its descendants or, if they have none, around their origins.
 Bounds MeasureWorldBounds(Entity entity);
 
 }

@@ -87,7 +87,10 @@ Entity SceneDocument::AddLoadedModel(bool wait)
 			return {};
 		const Entity root = m_Scene.AddModel(*model);
 		m_Load.reset();
+		const bool onlyLooking = m_Path.empty() && !m_History.HasUnsavedEdits(); // Then closing loses nothing.
 		m_History.NoteCreated(root);
+		if (onlyLooking)
+			m_History.MarkSaved();
 		return root;
 	}
 	catch (const Error& error)

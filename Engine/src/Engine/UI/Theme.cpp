@@ -31,7 +31,8 @@ void ApplyTheme()
 	paint(IM_COL32(62, 72, 95, 255), {ImGuiCol_ButtonHovered, ImGuiCol_HeaderHovered, ImGuiCol_FrameBgActive,
 	                                  ImGuiCol_TabHovered, ImGuiCol_ScrollbarGrab});
 	paint(IM_COL32(52, 96, 172, 255), {ImGuiCol_ButtonActive, ImGuiCol_HeaderActive, ImGuiCol_TabActive,
-	                                   ImGuiCol_TextSelectedBg, ImGuiCol_SliderGrab, ImGuiCol_ResizeGripHovered});
+	                                   ImGuiCol_TextSelectedBg, ImGuiCol_ResizeGripHovered});
+	paint(IM_COL32(52, 96, 172, 170), {ImGuiCol_SliderGrab}); // Faint, since the number is drawn over it.
 	paint(AccentColor, {ImGuiCol_CheckMark, ImGuiCol_SliderGrabActive, ImGuiCol_PlotLines, ImGuiCol_PlotHistogram,
 	                    ImGuiCol_DragDropTarget, ImGuiCol_NavHighlight, ImGuiCol_ResizeGripActive});
 	paint(IM_COL32(0, 0, 0, 140), {ImGuiCol_ModalWindowDimBg});

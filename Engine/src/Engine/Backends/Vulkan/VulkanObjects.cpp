@@ -19,7 +19,7 @@ VkDescriptorImageInfo Objects::Describe(const Gpu::TextureBinding& binding)
 {
 	const Texture& texture = *Textures[binding.Texture];
 	Gpu::SamplerDesc desc = binding.Sampler;
-	if (!texture.Filterable)
+	if (!texture.Filterable && !desc.Compare) // Comparisons may always be filtered.
 		desc.MinFilter = desc.MagFilter = TextureFilter::Nearest;
 
 	VkSampler& sampler = m_Samplers[desc];

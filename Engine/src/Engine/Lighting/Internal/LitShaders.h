@@ -168,8 +168,10 @@ uniform vec3 u_ShadowTexel;  // A texel's size in the world, in depth and in UV.
 uniform vec4 u_ShadowFade;   // A plane, at 0 where shadows end.
 uniform sampler2DShadow u_ShadowMap;
 
-float Sunlight(vec3 world, vec3 normal)
+float Sunlight(vec3 world)
 {
+	vec3 normal = Unit(cross(Unit(dFdx(world)), Unit(dFdy(world)))); // The triangle's own, which is what the map holds.
+	normal *= dot(normal, u_ToSun) < 0.0 ? -1.0 : 1.0;
 	vec3 place = (u_ToShadow * vec4(world + normal * u_ShadowTexel.x, 1.0)).xyz;
 	// Each sample is compared with where the surface's own plane lies there, so that a slope does not shade itself.
 	vec2 slope = (mat3(u_ToShadow) * normal).xy * (u_ShadowTexel.x * u_ShadowTexel.y / max(dot(normal, u_ToSun), 0.2));
@@ -275,7 +277,7 @@ void main()
 	light *= mix(1.0, texture(u_Map3, v_TexCoord).r, u_Surface.w);
 #endif
 #ifdef SHADOWED
-	light += Reflect(s, u_ToSun) * u_SunColor * Sunlight(v_World, normal * side);
+	light += Reflect(s, u_ToSun) * u_SunColor * Sunlight(v_World);
 #else
 	light += Reflect(s, u_ToSun) * u_SunColor;
 #endif

@@ -54,13 +54,27 @@ void MakeFlatNormals(Mesh& mesh)
 	}
 }
 
+/// In an OBJ file some faces may have no normals, or normals along or behind them, which no light would reach.
+void RepairNormals(Mesh& mesh)
+{
+	for (size_t i = 0; i < mesh.Indices.size(); i += 3)
+	{
+		MeshVertex &a = mesh.Vertices[mesh.Indices[i]], &b = mesh.Vertices[mesh.Indices[i + 1]],
+		           &c = mesh.Vertices[mesh.Indices[i + 2]];
+		const glm::vec3 face = glm::cross(b.Position - a.Position, c.Position - a.Position);
+		if (face != glm::vec3(0.0f) && !(glm::dot(face, a.Normal + b.Normal + c.Normal) > 0.0f))
+			a.Normal = b.Normal = c.Normal = UnitOrUp(face);
+	}
+}
+
 /// assimp gives each corner of an OBJ face a vertex. Its own step to join them takes longer than reading the file.
 void JoinEqualVertices(Mesh& mesh)
 {
 	using Bits = std::array<uint64_t, sizeof(MeshVertex) / sizeof(uint64_t)>;
 	constexpr uint32_t none = UINT32_MAX;
 	// A vertex is shared by faces that are close in the file, so a small table of recent ones finds nearly all.
-	std::vector<uint32_t> recent(std::bit_ceil(std::min<size_t>(mesh.Vertices.size() * 4, 1 << 18)), none), kept;
+	std::vector<uint32_t> recent(std::bit_ceil(std::clamp<size_t>(mesh.Vertices.size() * 4, 1 << 10, 1 << 18)), none),
+	    kept;
 	for (uint32_t& index : mesh.Indices)
 	{
 		const auto bits = std::bit_cast<Bits>(mesh.Vertices[index]);
@@ -247,7 +261,10 @@ private:
 		if (!source.mNormals)
 			MakeFlatNormals(mesh);
 		else if (m_IsObj)
+		{
+			RepairNormals(mesh);
 			JoinEqualVertices(mesh);
+		}
 		return mesh;
 	}
 

@@ -167,6 +167,9 @@ void DrawResolver::AddTextures(Gpu::Draw& draw, const Shader& shader, const Text
 		Gpu::SamplerDesc desc{specification.MinFilter, specification.MagFilter,
 		                      sampler.Shape == Gpu::TextureShape::Cube ? TextureWrap::ClampToEdge : specification.Wrap,
 		                      sampler.Shadow, specification.GenerateMips};
+		// Not every Vulkan driver can filter depth, so neither backend does.
+		if (specification.Format == ImageFormat::Depth && !sampler.Shadow)
+			desc.MinFilter = desc.MagFilter = TextureFilter::Nearest;
 		if (sampler.Kind != NumberKind::Float)
 			desc = {TextureFilter::Nearest, TextureFilter::Nearest, std::min(desc.Wrap, TextureWrap::ClampToEdge),
 			        false};
