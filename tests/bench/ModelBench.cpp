@@ -11,18 +11,28 @@ using namespace Engine;
 
 namespace {
 
+/// Milliseconds to read a file and free assimp's copy of it.
+double LoadOnce(std::string_view loader, const char* path)
+{
+	Ref<Model> kept;
+	return Time(1, [&] {
+		if (loader == "engine")
+			kept = Model::Load(path);
+		else
+			aiReleaseImport(
+			    aiImportFile(path, std::string_view(path).ends_with(".obj") ? unsigned(aiProcess_Triangulate) : 0u));
+	});
+}
+
+/// Each load has a new process, so that none inherits another's warm heap.
 void TimeLoad(const TempFolder& folder, const std::string& name, const std::string& bytes, size_t triangles)
 {
-	const std::filesystem::path path = folder.Write(name, bytes);
+	const std::string path = folder.Write(name, bytes).string();
 	std::vector<double> own, engine;
 	for (int pass = 0; pass < 7; pass++)
 	{
-		own.push_back(Time(1, [&] {
-			aiReleaseImport(
-			    aiImportFile(path.string().c_str(), name.ends_with(".obj") ? unsigned(aiProcess_Triangulate) : 0u));
-		}));
-		Ref<Model> kept;
-		engine.push_back(Time(1, [&] { kept = Model::Load(path); }));
+		own.push_back(std::stod(RunProcess({GetProgram("BenchModels"), "assimp", path}).Output));
+		engine.push_back(std::stod(RunProcess({GetProgram("BenchModels"), "engine", path}).Output));
 	}
 	fmt::print("| {} | {} | {:.1f} | {:.1f} | {:.2f} |\n", name, triangles, Median(own), Median(engine),
 	           Median(engine) / Median(own));
@@ -77,9 +87,14 @@ void TimeCopies(const std::filesystem::path& path, int copies)
 
 }
 
-int main()
+int main(int argc, char** argv)
 try
 {
+	if (argc == 3)
+	{
+		fmt::print("{}", LoadOnce(argv[1], argv[2]));
+		return 0;
+	}
 	const TempFolder folder;
 	fmt::print("| File | Triangles | assimp alone, ms | Model::Load, ms | ÷ assimp |\n|---|--:|--:|--:|--:|\n");
 	for (const auto& [side, parts] : {std::pair{50u, 1}, {708u, 1}, {41u, 300}})

@@ -10,6 +10,27 @@
 namespace Engine {
 namespace {
 
+constexpr double Forever = std::numeric_limits<double>::infinity();
+
+Ref<Import::ModelData> RunImport(const std::filesystem::path& path, Import::Progress& progress)
+{
+	ENGINE_PROFILE_SCOPE("Import model");
+	try
+	{
+		auto data = CreateRef<Import::ModelData>(Import::ModelData{path});
+		const Import::FileFacts facts = Import::CheckFile(path);
+		const Ref<const aiScene> scene = Import::RunAssimp(*data, facts, progress);
+		Import::ReadMaterials(*scene, facts, *data, progress);
+		Import::ReadGeometry(*scene, *data, progress);
+		progress.Reach(Import::MeshesMade);
+		return data;
+	}
+	catch (const std::exception& error)
+	{
+		throw Error("{}: {}", path.string(), error.what());
+	}
+}
+
 /// The deleter of a model's meshes and textures, so that each carries its origin for as long as it lives.
 struct OriginKeeper
 {
@@ -44,9 +65,9 @@ Ref<Texture2D> MakeTexture(const Import::Texture& source, const std::filesystem:
 	return texture;
 }
 
-Ref<VertexArray> MakeMesh(const Import::Mesh& source)
+Ref<VertexArray> MakeMesh(Import::Mesh& source)
 {
-	Ref<VertexArray> mesh = source.Upload();
+	Ref<VertexArray> mesh = MeshData{std::move(source.Vertices), std::move(source.Indices)}.Upload();
 	const auto add = [&](const auto& values, ShaderDataType type, const char* name) {
 		if (!values.empty())
 			mesh->AddVertexBuffer(VertexBuffer::Create(values, {{type, name}}));
@@ -65,6 +86,17 @@ class Model::Builder
 public:
 	explicit Builder(Ref<Import::ModelData> data) : m_Data(std::move(data)), m_Model(new Model(m_Data->Path)) {}
 
+	/// Null if the time ran out first.
+	Ref<Model> Run(double seconds)
+	{
+		const double end = Timer::Now() + seconds;
+		Ref<Model> model = Step();
+		while (!model && Timer::Now() < end)
+			model = Step();
+		return model;
+	}
+
+private:
 	/// Null until the last step.
 	Ref<Model> Step()
 	{
@@ -77,7 +109,7 @@ public:
 		}
 		if (m_Meshes.size() < m_Data->Meshes.size())
 		{
-			const Import::Mesh source = std::move(m_Data->Meshes[m_Meshes.size()]);
+			Import::Mesh source = std::move(m_Data->Meshes[m_Meshes.size()]);
 			m_Meshes.push_back(
 			    AddNamed(m_Model->m_Meshes, MakeMesh(source), m_Data->Path, source.Name, ++m_NameCounts[source.Name]));
 			return nullptr;
@@ -87,7 +119,6 @@ public:
 		return m_Model;
 	}
 
-private:
 	void Assemble()
 	{
 		for (const Import::Part& part : m_Data->Parts)
@@ -130,7 +161,8 @@ Ref<Model> Model::Create(const std::filesystem::path& path)
 
 Ref<Model> Model::Load(const std::filesystem::path& path)
 {
-	return ModelLoad(path).Wait();
+	Import::Progress unwatched;
+	return Builder(RunImport(Files::FindAsset(path), unwatched)).Run(Forever);
 }
 
 bool Model::IsModelFile(const std::filesystem::path& path)
@@ -181,32 +213,10 @@ Ref<Texture2D> Model::GetTexture(const std::string& name)
 	return AddNamed(m_Textures, magenta, m_Path, name);
 }
 
-static void RunImport(const std::filesystem::path& path, const Ref<Import::Progress>& progress,
-                      std::promise<Ref<Import::ModelData>> result)
-{
-	ENGINE_PROFILE_SCOPE("Import model");
-	try
-	{
-		auto data = CreateRef<Import::ModelData>(Import::ModelData{path});
-		const Import::FileFacts facts = Import::CheckFile(path);
-		const Ref<const aiScene> scene = Import::RunAssimp(*data, facts, *progress);
-		Import::ReadMaterials(*scene, facts, *data, *progress);
-		Import::ReadGeometry(*scene, *data, *progress);
-		progress->Reach(Import::MeshesMade);
-		result.set_value(std::move(data));
-	}
-	catch (const std::exception& error)
-	{
-		result.set_exception(std::make_exception_ptr(Error("{}: {}", path.string(), error.what())));
-	}
-}
-
 ModelLoad::ModelLoad(const std::filesystem::path& path)
-    : m_Path(Files::FindAsset(path)), m_Progress(CreateRef<Import::Progress>())
+    : m_Path(Files::FindAsset(path)), m_Progress(CreateScope<Import::Progress>()),
+      m_Data(std::async(std::launch::async, RunImport, m_Path, std::ref(*m_Progress)))
 {
-	std::promise<Ref<Import::ModelData>> result;
-	m_Data = result.get_future();
-	m_Thread = std::async(std::launch::async, RunImport, m_Path, m_Progress, std::move(result));
 }
 
 ModelLoad::~ModelLoad()
@@ -229,11 +239,7 @@ Ref<Model> ModelLoad::Build(double seconds)
 	m_Progress->Reach(m_Progress->Fraction);
 	if (!m_Builder)
 		m_Builder = CreateScope<Model::Builder>(m_Data.get());
-	const double end = Timer::Now() + seconds;
-	Ref<Model> model;
-	while (!(model = m_Builder->Step()) && Timer::Now() < end)
-	{
-	}
+	Ref<Model> model = m_Builder->Run(seconds);
 	if (model)
 		m_Progress->Fraction = 1.0f;
 	return model;
@@ -247,7 +253,7 @@ Ref<Model> ModelLoad::Poll()
 
 Ref<Model> ModelLoad::Wait()
 {
-	return Build(std::numeric_limits<double>::infinity());
+	return Build(Forever);
 }
 
 float ModelLoad::GetProgress() const

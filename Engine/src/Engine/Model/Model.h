@@ -109,11 +109,9 @@ private:
 	Ref<Model> Build(double seconds);
 
 	std::filesystem::path m_Path;
-	Ref<Import::Progress> m_Progress;
+	Scope<Import::Progress> m_Progress;
 	std::shared_future<Ref<Import::ModelData>> m_Data;
 	Scope<Model::Builder> m_Builder;
-	/// It goes on after the data is ready, to free assimp's copy.
-	std::future<void> m_Thread;
 };
 
 }

@@ -18,16 +18,29 @@ static const void* RequireData(const char* call, const void* data, size_t size)
 	return data;
 }
 
-Buffer::Buffer(const char* kind, const void* data, size_t bytes)
-    : m_Kind(kind), m_Filled(data ? bytes : 0), m_Written(m_Filled), m_DirtyEnd(bytes), m_MadeWithData(data != nullptr),
-      m_Version(NextSerialNumber())
+static size_t CheckSize(const char* kind, size_t bytes)
 {
 	if (bytes > MaxBufferBytes)
 		throw Error("{}::Create: {} bytes is over the limit of {} MiB", kind, bytes, MaxBufferBytes >> 20);
-	if (data)
-		m_Bytes.assign(static_cast<const std::byte*>(data), static_cast<const std::byte*>(data) + bytes);
-	else
-		m_Bytes.resize(bytes);
+	return bytes;
+}
+
+static std::vector<std::byte> CopyOrZeros(const void* data, size_t bytes)
+{
+	const auto* first = static_cast<const std::byte*>(data);
+	return data ? std::vector(first, first + bytes) : std::vector<std::byte>(bytes);
+}
+
+Buffer::Buffer(const char* kind, const void* data, size_t bytes)
+    : Buffer(kind, Storage(CopyOrZeros(data, CheckSize(kind, bytes))), data != nullptr)
+{
+}
+
+Buffer::Buffer(const char* kind, Storage storage, bool holdsData)
+    : m_Kind(kind), m_Owner(std::move(storage.Owner)), m_Bytes(storage.Bytes), m_Filled(holdsData ? m_Bytes.size() : 0),
+      m_Written(m_Filled), m_DirtyEnd(CheckSize(kind, m_Bytes.size())), m_MadeWithData(holdsData),
+      m_Version(NextSerialNumber())
+{
 }
 
 Buffer::~Buffer()

@@ -15,6 +15,19 @@ class Buffer : public GpuResource
 public:
 	/// Starts as a copy of `data`, or as zeros if that is null.
 	Buffer(const char* kind, const void* data, size_t bytes);
+	/// The memory of a vector of any plain type.
+	struct Storage
+	{
+		template<typename T>
+		explicit Storage(std::vector<T>&& values)
+		    : Bytes(std::as_writable_bytes(std::span(values))), Owner(CreateRef<std::vector<T>>(std::move(values)))
+		{
+		}
+
+		std::span<std::byte> Bytes;
+		Ref<void> Owner;
+	};
+	Buffer(const char* kind, Storage storage, bool holdsData = true);
 	~Buffer() override;
 
 	std::span<const std::byte> GetBytes() const { return m_Bytes; }
@@ -38,7 +51,8 @@ protected:
 
 private:
 	const char* m_Kind;
-	std::vector<std::byte> m_Bytes;
+	Ref<void> m_Owner;
+	std::span<std::byte> m_Bytes;
 	size_t m_Filled, m_Written, m_DirtyBegin = 0, m_DirtyEnd;
 	bool m_MadeWithData;
 	uint64_t m_Version;
@@ -51,6 +65,7 @@ class VertexBuffer final : public Buffer
 {
 public:
 	VertexBuffer(const void* data, size_t bytes) : Buffer("VertexBuffer", data, bytes) {}
+	explicit VertexBuffer(Storage storage) : Buffer("VertexBuffer", std::move(storage)) {}
 
 	static Ref<VertexBuffer> Create(const void* data, size_t bytes);
 
@@ -91,6 +106,10 @@ class IndexBuffer final : public Buffer
 {
 public:
 	IndexBuffer(const void* indices, size_t count, uint32_t indexBytes);
+	IndexBuffer(Storage storage, uint32_t indexBytes)
+	    : Buffer("IndexBuffer", std::move(storage)), m_IndexBytes(indexBytes)
+	{
+	}
 
 	/// `count` is the number of indices, not of bytes.
 	static Ref<IndexBuffer> Create(const uint32_t* indices, size_t count);

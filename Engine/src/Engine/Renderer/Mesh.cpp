@@ -6,12 +6,14 @@
 
 namespace Engine {
 
-Ref<VertexArray> MeshData::Upload() const
+Ref<VertexArray> MeshData::Upload() &&
 {
 	const BufferLayout layout = {{ShaderDataType::Float3, "a_Position"},
 	                             {ShaderDataType::Float3, "a_Normal"},
 	                             {ShaderDataType::Float2, "a_TexCoord"}};
-	return VertexArray::Create(VertexBuffer::Create(Vertices, layout), IndexBuffer::Create(Indices));
+	const auto vertices = CreateRef<VertexBuffer>(Buffer::Storage(std::move(Vertices)));
+	vertices->SetLayout(layout);
+	return VertexArray::Create(vertices, CreateRef<IndexBuffer>(Buffer::Storage(std::move(Indices)), sizeof(uint32_t)));
 }
 
 namespace Mesh {

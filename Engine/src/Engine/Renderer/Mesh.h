@@ -17,7 +17,9 @@ struct MeshData
 	std::vector<MeshVertex> Vertices;
 	std::vector<uint32_t> Indices;
 
-	Ref<VertexArray> Upload() const;
+	Ref<VertexArray> Upload() const& { return MeshData(*this).Upload(); }
+	/// Hands over its memory, which spares a copy.
+	Ref<VertexArray> Upload() &&;
 };
 
 /// Shapes that fill -0.5..0.5, with their fronts outwards. `Mesh::Cube().Upload()` is ready to Submit.

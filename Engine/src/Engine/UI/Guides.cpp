@@ -116,11 +116,14 @@ void DrawOutline(Entity entity, const Camera& camera)
 		draw({a[0], a[1], a[2]}, {b[0], b[1], b[2]});
 }
 
-/// Calls `visit` with each light's entity and colour.
+/// Calls `visit` with the entity and colour of each light that has no mesh to show it.
 template<typename Visit>
 static void ForEachLight(Scene& scene, const Visit& visit)
 {
-	const auto visitLight = [&](Entity entity, const auto& light) { visit(entity, light.Color); };
+	const auto visitLight = [&](Entity entity, const auto& light) {
+		if (!entity.HasComponent<MeshComponent>())
+			visit(entity, light.Color);
+	};
 	scene.Each<DirectionalLight>(visitLight);
 	scene.Each<PointLight>(visitLight);
 	scene.Each<SpotLight>(visitLight);

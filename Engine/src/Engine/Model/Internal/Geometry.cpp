@@ -2,7 +2,6 @@
 #include "Engine/Model/Internal/Import.h"
 
 #include <assimp/scene.h>
-#include <glm/gtc/type_ptr.hpp>
 
 #include <bit>
 #include <numeric>
@@ -13,6 +12,11 @@ namespace {
 glm::vec3 ToGlm(const aiVector3D& vector)
 {
 	return {vector.x, vector.y, vector.z};
+}
+
+glm::vec4 ToGlm(const aiColor4D& color)
+{
+	return {color.r, color.g, color.b, color.a};
 }
 
 glm::mat4 ToGlm(const aiMatrix4x4& m)
@@ -26,26 +30,18 @@ glm::vec3 UnitOrUp(const glm::vec3& vector)
 	return std::isfinite(unit.x) ? unit : glm::vec3(0.0f, 1.0f, 0.0f);
 }
 
-/// Keeps the vertices that `order` lists, in that order. The indices are the caller's to change.
-void Reorder(Mesh& mesh, const std::vector<uint32_t>& order)
-{
-	const auto gather = [&](auto& values) {
-		std::remove_reference_t<decltype(values)> gathered;
-		gathered.reserve(values.empty() ? 0 : order.size());
-		for (size_t i = 0; i < order.size() && !values.empty(); i++)
-			gathered.push_back(values[order[i]]);
-		values = std::move(gathered);
-	};
-	gather(mesh.Vertices);
-	gather(mesh.Colors);
-	gather(mesh.Tangents);
-	gather(mesh.SecondUVs);
-}
-
 /// Each triangle gets corners of its own, with its own normal, as glTF asks.
 void MakeFlatNormals(Mesh& mesh)
 {
-	Reorder(mesh, mesh.Indices);
+	const auto spread = [&](auto& values) {
+		const auto shared = std::exchange(values, {});
+		values.reserve(shared.empty() ? 0 : mesh.Indices.size());
+		for (size_t i = 0; i < mesh.Indices.size() && !shared.empty(); i++)
+			values.push_back(shared[mesh.Indices[i]]);
+	};
+	spread(mesh.Vertices);
+	spread(mesh.Colors);
+	spread(mesh.SecondUVs);
 	std::iota(mesh.Indices.begin(), mesh.Indices.end(), 0u);
 	for (size_t i = 0; i < mesh.Vertices.size(); i += 3)
 	{
@@ -54,40 +50,85 @@ void MakeFlatNormals(Mesh& mesh)
 	}
 }
 
-/// In an OBJ file some faces may have no normals, or normals along or behind them, which no light would reach.
-void RepairNormals(Mesh& mesh)
+glm::vec2 ReadUV(const aiMesh& source, const Mapping& mapping, size_t vertex)
 {
-	for (size_t i = 0; i < mesh.Indices.size(); i += 3)
-	{
-		MeshVertex &a = mesh.Vertices[mesh.Indices[i]], &b = mesh.Vertices[mesh.Indices[i + 1]],
-		           &c = mesh.Vertices[mesh.Indices[i + 2]];
-		const glm::vec3 face = glm::cross(b.Position - a.Position, c.Position - a.Position);
-		if (face != glm::vec3(0.0f) && !(glm::dot(face, a.Normal + b.Normal + c.Normal) > 0.0f))
-			a.Normal = b.Normal = c.Normal = UnitOrUp(face);
-	}
+	const aiVector3D* set = mapping.Set < AI_MAX_NUMBER_OF_TEXTURECOORDS ? source.mTextureCoords[mapping.Set] : nullptr;
+	if (!set)
+		return {};
+	const glm::mat3& matrix = mapping.Matrix;
+	return glm::vec2(matrix[0]) * set[vertex].x + glm::vec2(matrix[1]) * set[vertex].y + glm::vec2(matrix[2]);
 }
 
-/// assimp gives each corner of an OBJ face a vertex. Its own step to join them takes longer than reading the file.
-void JoinEqualVertices(Mesh& mesh)
+[[gnu::always_inline]] inline MeshVertex ReadVertex(const aiMesh& source, const Mapping& mapping, size_t vertex)
+{
+	const glm::vec3 position = ToGlm(source.mVertices[vertex]);
+	if (!std::isfinite(position.x + position.y + position.z))
+		throw Error("mesh '{}' has a position that is not finite", source.mName.C_Str());
+	return {position, source.mNormals ? ToGlm(source.mNormals[vertex]) : glm::vec3(0.0f),
+	        ReadUV(source, mapping, vertex)};
+}
+
+/// assimp gives each corner of an OBJ face a vertex. This joins the equal ones as it copies them.
+void ReadObjVertices(const aiMesh& source, Mesh& mesh)
 {
 	using Bits = std::array<uint64_t, sizeof(MeshVertex) / sizeof(uint64_t)>;
 	constexpr uint32_t none = UINT32_MAX;
 	// A vertex is shared by faces that are close in the file, so a small table of recent ones finds nearly all.
-	std::vector<uint32_t> recent(std::bit_ceil(std::clamp<size_t>(mesh.Vertices.size() * 4, 1 << 10, 1 << 18)), none),
-	    kept;
-	for (uint32_t& index : mesh.Indices)
+	std::vector<uint32_t> recent(std::bit_ceil(std::clamp<size_t>(mesh.Indices.size(), 1 << 10, 1 << 16)), none);
+	mesh.Vertices.reserve(mesh.Indices.size());
+	for (size_t first = 0; first < mesh.Indices.size(); first += 3)
 	{
-		const auto bits = std::bit_cast<Bits>(mesh.Vertices[index]);
-		uint32_t& known = recent[std::accumulate(bits.begin(), bits.end(), uint64_t(0), MixHash) & (recent.size() - 1)];
-		if (known == none || std::bit_cast<Bits>(mesh.Vertices[kept[known]]) != bits ||
-		    (!mesh.Colors.empty() && mesh.Colors[kept[known]] != mesh.Colors[index]))
+		std::array<MeshVertex, 3> corners;
+		for (size_t i = 0; i < 3; i++)
+			corners[i] = ReadVertex(source, {}, mesh.Indices[first + i]);
+		// Some faces have no normals, or normals along or behind them, which no light would reach.
+		auto& [a, b, c] = corners;
+		if (const glm::vec3 face = glm::cross(b.Position - a.Position, c.Position - a.Position);
+		    !(glm::dot(face, a.Normal + b.Normal + c.Normal) > 0.0f))
+			a.Normal = b.Normal = c.Normal = UnitOrUp(face);
+
+		for (size_t i = 0; i < 3; i++)
 		{
-			known = uint32_t(kept.size());
-			kept.push_back(index);
+			const auto bits = std::bit_cast<Bits>(corners[i]);
+			const glm::vec4 color =
+			    source.mColors[0] ? ToGlm(source.mColors[0][mesh.Indices[first + i]]) : glm::vec4(0.0f);
+			uint32_t& known = recent[MixHash(MixHash(bits[0], bits[3] * 3), MixHash(bits[1], bits[2] * 5) << 1) &
+			                         (recent.size() - 1)];
+			if (known == none || std::bit_cast<Bits>(mesh.Vertices[known]) != bits ||
+			    (source.mColors[0] && mesh.Colors[known] != color))
+			{
+				known = uint32_t(mesh.Vertices.size());
+				mesh.Vertices.push_back(corners[i]);
+				if (source.mColors[0])
+					mesh.Colors.push_back(color);
+			}
+			mesh.Indices[first + i] = known;
 		}
-		index = known;
 	}
-	Reorder(mesh, kept);
+	for (glm::vec4& color : mesh.Colors)
+		color = {ToLinear(color), color.a};
+	mesh.Vertices.shrink_to_fit();
+}
+
+void ReadGltfVertices(const aiMesh& source, const Material& material, Mesh& mesh)
+{
+	const size_t count = source.mNumVertices;
+	mesh.Vertices.reserve(count);
+	for (size_t i = 0; i < count; i++)
+		mesh.Vertices.push_back(ReadVertex(source, material.Main, i));
+	for (size_t i = 0; i < count && source.mColors[0]; i++)
+		mesh.Colors.push_back(ToGlm(source.mColors[0][i]));
+	if (material.Maps[OcclusionSlot] && material.Occlusion != material.Main)
+		for (size_t i = 0; i < count; i++)
+			mesh.SecondUVs.push_back(ReadUV(source, material.Occlusion, i));
+	if (material.Maps[NormalSlot] && source.mNormals && source.mTangents && source.mBitangents)
+		for (size_t i = 0; i < count; i++)
+		{
+			const glm::vec3 tangent = ToGlm(source.mTangents[i]);
+			const bool mirrored =
+			    glm::dot(glm::cross(mesh.Vertices[i].Normal, tangent), ToGlm(source.mBitangents[i])) < 0.0f;
+			mesh.Tangents.emplace_back(tangent, mirrored ? -1.0f : 1.0f);
+		}
 }
 
 class GeometryReader
@@ -181,46 +222,6 @@ private:
 			}
 	}
 
-	static glm::vec2 ReadUV(const aiMesh& source, const Mapping& mapping, size_t vertex)
-	{
-		const aiVector3D* set =
-		    mapping.Set < AI_MAX_NUMBER_OF_TEXTURECOORDS ? source.mTextureCoords[mapping.Set] : nullptr;
-		return set ? mapping.Matrix * glm::vec3(set[vertex].x, set[vertex].y, 1.0f) : glm::vec2(0.0f);
-	}
-
-	void ReadVertices(const aiMesh& source, const Material& material, Mesh& mesh) const
-	{
-		const size_t count = source.mNumVertices;
-		mesh.Vertices.reserve(count);
-		float notFinite = 0.0f;
-		for (size_t i = 0; i < count; i++)
-		{
-			const glm::vec3 position = ToGlm(source.mVertices[i]);
-			mesh.Vertices.push_back({position, source.mNormals ? ToGlm(source.mNormals[i]) : glm::vec3(0.0f),
-			                         ReadUV(source, material.Main, i)});
-			notFinite += (position.x + position.y + position.z) * 0.0f;
-		}
-		if (notFinite != 0.0f)
-			throw Error("mesh '{}' has a position that is not finite", mesh.Name);
-
-		for (size_t i = 0; i < count && source.mColors[0]; i++)
-		{
-			const aiColor4D& color = source.mColors[0][i];
-			const glm::vec3 rgb(color.r, color.g, color.b);
-			mesh.Colors.emplace_back(m_IsObj ? ToLinear(rgb) : rgb, color.a);
-		}
-		for (size_t i = 0; i < count && material.Maps[3] && material.Occlusion != material.Main; i++)
-			mesh.SecondUVs.push_back(ReadUV(source, material.Occlusion, i));
-		for (size_t i = 0; i < count && material.Maps[2] && source.mNormals && source.mTangents && source.mBitangents;
-		     i++)
-		{
-			const glm::vec3 tangent = ToGlm(source.mTangents[i]);
-			const bool mirrored =
-			    glm::dot(glm::cross(mesh.Vertices[i].Normal, tangent), ToGlm(source.mBitangents[i])) < 0.0f;
-			mesh.Tangents.emplace_back(tangent, mirrored ? -1.0f : 1.0f);
-		}
-	}
-
 	/// Moves the vertices to where the joints, as the file leaves them, put them.
 	void Pose(const aiMesh& source, Mesh& mesh) const
 	{
@@ -255,16 +256,18 @@ private:
 		if (!source.mVertices || !source.mFaces)
 			return mesh;
 		ReadTriangles(source, mesh);
-		ReadVertices(source, m_Model.Materials.at(mesh.MaterialIndex), mesh);
+		const Material& material = m_Model.Materials.at(mesh.MaterialIndex);
+		if (m_IsObj)
+		{
+			ReadObjVertices(source, mesh);
+			return mesh;
+		}
+		ReadGltfVertices(source, material, mesh);
 		if (source.mNumBones > 0)
 			Pose(source, mesh);
 		if (!source.mNormals)
 			MakeFlatNormals(mesh);
-		else if (m_IsObj)
-		{
-			RepairNormals(mesh);
-			JoinEqualVertices(mesh);
-		}
+
 		return mesh;
 	}
 

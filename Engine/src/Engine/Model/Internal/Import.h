@@ -33,6 +33,16 @@ struct Mapping
 	bool operator==(const Mapping&) const = default;
 };
 
+/// Places in MaterialMaps.
+enum MapSlot : uint8_t
+{
+	ColorSlot,
+	MetalSlot,
+	NormalSlot,
+	OcclusionSlot,
+	EmissiveSlot
+};
+
 struct Material
 {
 	std::string Name;

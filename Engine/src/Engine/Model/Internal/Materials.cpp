@@ -140,9 +140,9 @@ public:
 		std::array types = {aiTextureType_DIFFUSE, aiTextureType_UNKNOWN, aiTextureType_NORMALS, aiTextureType_LIGHTMAP,
 		                    aiTextureType_EMISSIVE};
 		if (m_Facts.IsGltf && properties.Find(AI_MATKEY_TEXTURE(aiTextureType_UNKNOWN, 0)).empty())
-			types[1] = aiTextureType_METALNESS;
+			types[MetalSlot] = aiTextureType_METALNESS;
 		if (!m_Facts.IsGltf && properties.Find(AI_MATKEY_TEXTURE(aiTextureType_NORMALS, 0)).empty())
-			types[2] = aiTextureType_HEIGHT; // Where Blender puts a normal map.
+			types[NormalSlot] = aiTextureType_HEIGHT; // Where Blender puts a normal map.
 		// Backwards, so that the first map's mapping is the one that stays.
 		for (size_t slot = types.size(); slot-- > 0;)
 			if ((material.Maps[slot] = AddTexture(properties, types[slot], slot, material.Name)) && m_Facts.IsGltf)
@@ -150,11 +150,11 @@ public:
 				const Mapping mapping = ReadGltfMapping(properties, types[slot]);
 				if (types[slot] == aiTextureType_LIGHTMAP)
 					material.Occlusion = mapping;
-				if (types[slot] != aiTextureType_LIGHTMAP || !material.Maps.back())
+				if (types[slot] != aiTextureType_LIGHTMAP || !material.Maps[EmissiveSlot])
 					material.Main = mapping;
 			}
 		if (!m_Facts.IsGltf)
-			InterpretObjMaps(material, types[2] == aiTextureType_HEIGHT);
+			InterpretObjMaps(material, types[NormalSlot] == aiTextureType_HEIGHT);
 		return material;
 	}
 
@@ -167,16 +167,16 @@ private:
 			return std::any_of(pixels.begin(), pixels.end(), test);
 		};
 		StandardMaterial& values = material.Values;
-		if (const auto colors = material.Maps.front())
+		if (const auto colors = material.Maps[ColorSlot])
 		{
 			values.BaseColor = {glm::vec3(1.0f), values.BaseColor.a};
 			if (values.Alpha == AlphaMode::Opaque &&
 			    hasPixel(*colors, [](Image::Pixel pixel) { return pixel.a < 128; }))
 				values.Alpha = AlphaMode::Mask;
 		}
-		if (material.Maps.back() && values.Emissive == glm::vec3(0.0f))
+		if (material.Maps[EmissiveSlot] && values.Emissive == glm::vec3(0.0f))
 			values.Emissive = glm::vec3(1.0f);
-		if (auto& normals = material.Maps[2];
+		if (auto& normals = material.Maps[NormalSlot];
 		    normals && normalsMayBeHeights &&
 		    !hasPixel(*normals, [](Image::Pixel pixel) { return pixel.r != pixel.b; }))
 			normals.reset();
@@ -188,8 +188,7 @@ private:
 		const std::string source = properties.GetText(AI_MATKEY_TEXTURE(type, 0));
 		if (source.empty())
 			return std::nullopt;
-		const TextureSpecification sampling =
-		    ReadSampling(properties, type, slot == 0 || slot == MaterialMaps.size() - 1);
+		const TextureSpecification sampling = ReadSampling(properties, type, slot == ColorSlot || slot == EmissiveSlot);
 		const auto [known, isNew] = m_Known.try_emplace(
 		    {source, sampling.Format, sampling.GenerateMips, sampling.MinFilter, sampling.MagFilter, sampling.Wrap},
 		    m_Model.Textures.size());
