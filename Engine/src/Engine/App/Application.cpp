@@ -4,7 +4,9 @@
 #include "Engine/App/Flags.h"
 #include "Engine/Core/AssetWatch.h"
 #include "Engine/Core/Error.h"
+#include "Engine/Core/Files.h"
 #include "Engine/Core/Profiler.h"
+#include "Engine/Core/System.h"
 #include "Engine/Core/Timer.h"
 #include "Engine/Events/WindowEvents.h"
 #include "Engine/Renderer/Internal/RenderContext.h"
@@ -20,14 +22,30 @@ const char* ApplicationCommandLineArgs::operator[](int index) const
 	return Args[index];
 }
 
+static void CheckRange(const char* what, double value, double lowest, double highest)
+{
+	if (!(value >= lowest && value <= highest))
+		throw Error("{} is {}, but must be {} to {}", what, value, lowest, highest);
+}
+
+static void CheckMaxFps(const char* what, double framesPerSecond)
+{
+	if (framesPerSecond != 0.0)
+		CheckRange(what, framesPerSecond, 0.01, 1e9);
+}
+
 static ApplicationSpecification Prepare(ApplicationSpecification specification)
 {
-	if (s_Application)
-		throw Error("There is already an Application. Use Application::Get, or destroy the first one.");
+	constexpr double longestStep = 3600.0;
 	Flags::Get().ApplyTo(specification);
-	if (!(specification.FixedUpdateStep >= 1e-4))
-		throw Error("ApplicationSpecification::FixedUpdateStep is {}, but must be at least 0.0001 seconds",
-		            specification.FixedUpdateStep);
+	CheckRange("ApplicationSpecification::FixedUpdateStep", specification.FixedUpdateStep, 1e-4, longestStep);
+	CheckRange("ApplicationSpecification::FrameStep", specification.FrameStep.value_or(0.0), 0.0, longestStep);
+	CheckMaxFps("ApplicationSpecification::MaxFps", specification.MaxFps);
+	CheckEnum("ApplicationSpecification::Api", specification.Api.value_or(Backend()), Backend::Vulkan);
+
+	const std::filesystem::path state = Files::GetUserFolder("XDG_STATE_HOME", ".local/state");
+	if (!specification.RecoveryFolder && !specification.Headless && !Flags::Get().Frames && !state.empty())
+		specification.RecoveryFolder = state / "recovery" / System::GetExecutablePath().stem();
 	std::error_code error;
 	if (!specification.WorkingDirectory.empty())
 		std::filesystem::current_path(specification.WorkingDirectory, error);
@@ -67,6 +85,10 @@ Application::~Application()
 		{
 			ENGINE_ERROR(error.what());
 		}
+		catch (...)
+		{
+			ENGINE_ERROR("A layer's OnDetach threw something that is not a std::exception");
+		}
 	m_Queue.clear();
 	s_Application = nullptr;
 }
@@ -84,6 +106,18 @@ void Application::SubmitToMainThread(std::function<void()> function)
 		throw Error("Application::SubmitToMainThread: the function is empty");
 	const std::lock_guard lock(m_QueueMutex);
 	m_Queue.push_back(std::move(function));
+}
+
+void Application::SetBackend(Backend backend)
+{
+	MainThread::Check("Application::SetBackend");
+	m_WantedBackend = CheckEnum("Application::SetBackend: the backend", backend, Backend::Vulkan);
+}
+
+void Application::SetMaxFps(double framesPerSecond)
+{
+	CheckMaxFps("Application::SetMaxFps: the rate", framesPerSecond);
+	m_Specification.MaxFps = framesPerSecond;
 }
 
 void Application::SwitchBackend(Backend backend)
@@ -110,11 +144,17 @@ void Application::SwitchBackend(Backend backend)
 
 void Application::RunQueuedWork()
 {
+	// One at a time, so that the rest still run if one throws. What they add waits for the next frame.
 	std::unique_lock lock(m_QueueMutex);
-	const auto queue = std::exchange(m_Queue, {});
-	lock.unlock();
-	for (const auto& function : queue)
+	for (size_t count = m_Queue.size(); count > 0; count--, lock.lock())
+	{
+		const std::function<void()> function = std::move(m_Queue.front());
+		m_Queue.pop_front();
+		lock.unlock();
 		function();
+	}
+	lock.unlock();
+	MainThread::CollectDropped();
 
 	constexpr double secondsBetweenPolls = 0.1;
 	if (Timer::Now() >= m_NextAssetPoll)
@@ -199,7 +239,35 @@ void Application::DrawUI()
 	m_Renderer->Batches.TakeStats();
 }
 
+void Application::AbandonFrame()
+{
+	InputState& input = InputState::Get();
+	input.SinceFrame = input.SinceFixedStep = {}; // Or a key that a layer throws on would never go away.
+	input.InFixedStep = false;
+	if (m_UI)
+		ImGuiLayer::AbandonFrame();
+	m_Renderer->AbandonFrame();
+}
+
 void Application::RunFrame()
+{
+	MainThread::Check("Application::RunFrame");
+	if (std::exchange(m_InFrame, true))
+		throw Error("Application::RunFrame cannot be called from inside a frame. Return from the hook first.");
+	try
+	{
+		RunWholeFrame();
+	}
+	catch (...)
+	{
+		m_InFrame = false;
+		AbandonFrame();
+		throw;
+	}
+	m_InFrame = false;
+}
+
+void Application::RunWholeFrame()
 {
 	ENGINE_PROFILE_SCOPE("Frame");
 	if (const auto wanted = std::exchange(m_WantedBackend, std::nullopt))

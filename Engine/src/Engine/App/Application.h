@@ -2,10 +2,13 @@
 
 #include "Engine/App/LayerStack.h"
 #include "Engine/Core/FrameClock.h"
+#include "Engine/Core/MainThread.h"
 #include "Engine/Platform/Window.h"
 #include "Engine/UI/ImGuiLayer.h"
 #include "Engine/UI/Overlays.h"
 
+#include <deque>
+#include <filesystem>
 #include <functional>
 #include <mutex>
 
@@ -46,6 +49,9 @@ struct ApplicationSpecification
 	double FixedUpdateStep = 1.0 / 60.0;
 	/// Makes every frame take this many seconds, whatever the clock says.
 	std::optional<double> FrameStep;
+	/// Where a SceneEditor keeps unsaved edits for the next start. Empty means nowhere. Without one: in the user's
+	/// state folder, unless the app is headless or runs under `--frames`.
+	std::optional<std::filesystem::path> RecoveryFolder;
 };
 
 /// The window, the renderer and the layers. There is one at a time.
@@ -81,7 +87,7 @@ public:
 
 	void PopOverlay(Layer* overlay) { m_Layers.Pop(overlay, LayerStack::Kind::Overlay); }
 
-	/// Ends the app after this frame.
+	/// Ends the app after this frame. Any thread may call it.
 	void Close() { m_Running = false; }
 
 	bool IsRunning() const { return m_Running; }
@@ -90,13 +96,13 @@ public:
 	void SubmitToMainThread(std::function<void()> function);
 
 	/// Moves to a backend before the next frame, keeping every resource. If it cannot start, the present one goes on.
-	void SetBackend(Backend backend) { m_WantedBackend = backend; }
+	void SetBackend(Backend backend);
 
 	/// Why the last SetBackend failed. Empty if it did not.
 	const std::string& GetBackendError() const { return m_BackendError; }
 
 	/// 0 means no cap.
-	void SetMaxFps(double framesPerSecond) { m_Specification.MaxFps = framesPerSecond; }
+	void SetMaxFps(double framesPerSecond);
 
 	/// Shows frame times, draw counts and why batches broke.
 	void SetShowStats(bool show) { m_Specification.ShowStats = show; }
@@ -117,6 +123,7 @@ public:
 	float GetFrameMilliseconds() const { return m_Stats.GetAverageMilliseconds(); }
 
 	/// Handles events, updates and draws once. While minimised it only handles events. `main` calls it in a loop.
+	/// What a layer throws comes out of here, and the rest of that frame is skipped. The next frame runs as usual.
 	void RunFrame();
 
 	/// Pops every layer. `main` calls it before it destroys the app, so that OnDetach finds the app whole.
@@ -126,6 +133,7 @@ private:
 	template<typename T, typename... Args>
 	T& Push(LayerStack::Kind kind, Args&&... args)
 	{
+		MainThread::Check("PushLayer");
 		auto* layer = new T(std::forward<Args>(args)...);
 		m_Layers.Push(layer, kind);
 		return *layer;
@@ -138,7 +146,10 @@ private:
 	void ReleaseAllInput();
 	void Update(Timestep step);
 	void DrawUI();
+	void RunWholeFrame();
+	void AbandonFrame();
 
+	MainThread m_Thread;
 	ApplicationSpecification m_Specification;
 	Window m_Window;
 	Scope<RenderContext> m_Renderer;
@@ -150,11 +161,12 @@ private:
 	UI::StatsOverlay m_Stats;
 	double m_LastFrameEnd = 0.0, m_NextAssetPoll = 0.0;
 	uint64_t m_FrameCount = 0;
-	bool m_Running = true;
+	std::atomic<bool> m_Running = true;
+	bool m_InFrame = false;
 	std::optional<Backend> m_WantedBackend;
 	std::string m_BackendError;
 	std::mutex m_QueueMutex;
-	std::vector<std::function<void()>> m_Queue;
+	std::deque<std::function<void()>> m_Queue;
 };
 
 /// The client defines this. Returning null ends the program without an error.

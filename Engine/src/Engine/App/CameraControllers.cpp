@@ -1,6 +1,7 @@
 #include "Engine/App/CameraControllers.h"
 
 #include "Engine/App/Application.h"
+#include "Engine/Core/Error.h"
 #include "Engine/Events/Input.h"
 #include "Engine/Math/Transform.h"
 
@@ -41,7 +42,7 @@ void CameraController::OnEvent(Event& event)
 
 void CameraController::OnResize(float width, float height)
 {
-	if (!(width > 0.0f && height > 0.0f))
+	if (!(width > 0.0f && height > 0.0f && std::isnormal(width / height)))
 		return;
 	m_FollowsWindow = false;
 	m_ViewSize = {width, height};
@@ -55,6 +56,8 @@ OrthographicCameraController::OrthographicCameraController(float aspect, bool ro
 
 void OrthographicCameraController::SetZoomLevel(float level)
 {
+	if (std::isnan(level))
+		throw Error("OrthographicCameraController::SetZoomLevel: the level is NaN");
 	m_Zoom = glm::clamp(level, 1e-4f, 1e6f);
 	m_Camera.SetProjection(-m_Aspect * m_Zoom, m_Aspect * m_Zoom, -m_Zoom, m_Zoom);
 }

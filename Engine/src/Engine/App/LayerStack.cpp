@@ -1,6 +1,7 @@
 #include "Engine/App/LayerStack.h"
 
 #include "Engine/Core/Error.h"
+#include "Engine/Core/MainThread.h"
 
 #include <algorithm>
 #include <optional>
@@ -9,6 +10,7 @@ namespace Engine {
 
 void LayerStack::Push(Layer* layer, Kind kind)
 {
+	MainThread::Check("PushLayer");
 	if (!layer)
 		throw Error("PushLayer: the layer is null");
 	// Where it will be once the waiting changes are made.
@@ -36,6 +38,7 @@ void LayerStack::Push(Layer* layer, Kind kind)
 
 void LayerStack::Pop(Layer* layer, Kind kind)
 {
+	MainThread::Check("PopLayer");
 	m_Changes.push_back({layer, kind, false, nullptr});
 	ApplyChanges();
 }
@@ -88,6 +91,9 @@ void LayerStack::ApplyPop(const Change& change)
 
 void LayerStack::Clear()
 {
+	MainThread::Check("Application::DetachLayers");
+	if (m_Depth > 0)
+		throw Error("Application::DetachLayers cannot be called from a layer's hook. Use PopLayer or Close.");
 	m_Changes.clear();
 	while (!m_Entries.empty())
 		Pop(m_Entries.back().Owned.get(), m_Entries.back().Place);

@@ -80,6 +80,11 @@ int RunMain(int argc, char** argv, Application* (*create)(ApplicationCommandLine
 	{
 		return 0;
 	}
+	catch (const std::bad_alloc&)
+	{
+		ENGINE_ERROR("The app ran out of memory. Close other programs, or load fewer or smaller assets.");
+		return 1;
+	}
 	catch (const std::exception& error)
 	{
 		ENGINE_ERROR(error.what());

@@ -10,7 +10,8 @@ namespace Engine {
 static constexpr float EditorMargin = 12.0f, EditorPanelWidth = 330.0f;
 
 SceneEditor::SceneEditor(Scene& scene, OrbitCameraController camera)
-    : Controller(std::move(camera)), History(scene), Document(scene, History), m_Scene(scene),
+    : Controller(std::move(camera)), History(scene),
+      Document(scene, History, Application::Get().GetSpecification().RecoveryFolder.value_or("")), m_Scene(scene),
       m_Hierarchy(scene, History, Selected), m_Properties(History)
 {
 }
@@ -210,6 +211,7 @@ void SceneEditor::ShowGizmo()
 void SceneEditor::OnImGuiRender()
 {
 	ENGINE_PROFILE_SCOPE("Scene editor");
+	UI::RequireFrame("SceneEditor::OnImGuiRender");
 	if (ShowGround)
 		m_Ground.Draw(GetCamera());
 	if (ShowLights)

@@ -49,7 +49,8 @@ ApplicationSpecification TestApp::MakeSpecification(Backend backend, uint32_t wi
 	        .Api = backend,
 	        .Headless = true,
 	        .Validate = true,
-	        .FrameStep = 1.0 / 60.0};
+	        .FrameStep = 1.0 / 60.0,
+	        .RecoveryFolder = ""};
 }
 
 void TestApp::Step(int frames)
@@ -72,7 +73,19 @@ Image TestApp::Capture()
 
 void TestApp::Resize(uint32_t width, uint32_t height, float scale)
 {
+	if (!(scale >= 0.1f && scale <= 10.0f) || float(std::max(width, height)) * scale > float(MaxImageSide))
+		throw Error("TestApp::Resize: {}x{} at a scale of {} is out of range. The scale must be 0.1 to 10, and each "
+		            "side at most {} pixels.",
+		            width, height, scale, MaxImageSide);
 	GetWindow().OnResized({width, height}, glm::vec2(width, height) * scale, scale);
+}
+
+GamepadState& TestApp::GetGamepad(size_t index)
+{
+	if (index >= Input::MaxGamepads)
+		throw Error("TestApp::GetGamepad: there is no gamepad {}; they run from 0 to {}", index,
+		            Input::MaxGamepads - 1);
+	return GetWindow().m_Gamepads[index];
 }
 
 void TestApp::TapKey(KeyCode key, int frames)

@@ -61,7 +61,7 @@ public:
 	void MoveMouseOnDesktop(glm::vec2 position) { GetWindow().OnCursorMoved(position); }
 
 	/// The layers see a change at the next Step.
-	GamepadState& GetGamepad(size_t index = 0) { return GetWindow().m_Gamepads.at(index); }
+	GamepadState& GetGamepad(size_t index = 0);
 
 	// These step as many frames as they need.
 	/// Holds a key, with an optional modifier, for that many frames.

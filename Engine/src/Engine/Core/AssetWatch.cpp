@@ -61,10 +61,20 @@ void AssetWatch::Load()
 	}
 	catch (const Error& error)
 	{
-		m_Error = error.what();
-		GetWatches().Failed.insert(this);
-		ENGINE_ERROR(m_Error);
+		Fail(error.what());
 	}
+	catch (const std::bad_alloc&)
+	{
+		Fail(fmt::format("{}: there is not enough memory to load it",
+		                 m_Files.empty() ? "An asset" : m_Files.front().Path.string()));
+	}
+}
+
+void AssetWatch::Fail(std::string error)
+{
+	m_Error = std::move(error);
+	GetWatches().Failed.insert(this);
+	ENGINE_ERROR(m_Error);
 }
 
 bool AssetWatch::HasSettledChange()

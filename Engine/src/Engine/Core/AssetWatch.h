@@ -39,6 +39,7 @@ private:
 
 	static Stamp ReadStamp(const std::filesystem::path& path);
 	void Load();
+	void Fail(std::string error);
 	bool HasSettledChange();
 
 	Loader m_Loader;

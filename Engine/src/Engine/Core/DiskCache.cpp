@@ -5,7 +5,6 @@
 #include "Engine/Core/Hash.h"
 
 #include <algorithm>
-#include <cstdlib>
 #include <utility>
 #include <vector>
 
@@ -18,11 +17,8 @@ constexpr size_t MaxEntries = 2000;
 
 static std::optional<fs::path> GetEntryPath(std::string_view key)
 {
-	for (const auto& [variable, folder] :
-	     {std::pair{"XDG_CACHE_HOME", "Engine"}, {"LOCALAPPDATA", "Engine"}, {"HOME", ".cache/Engine"}})
-		if (const char* root = std::getenv(variable); root && *root)
-			return fs::path(root) / folder / fmt::format("{:016x}.cache", StringHash()(key));
-	return std::nullopt;
+	const fs::path folder = Files::GetUserFolder("XDG_CACHE_HOME", ".cache");
+	return folder.empty() ? std::nullopt : std::optional(folder / fmt::format("{:016x}.cache", StringHash()(key)));
 }
 
 // An entry is a checksum, the key and the value. Keeping the key rules out a collision of file names.
@@ -73,7 +69,7 @@ void Store(std::string_view key, std::string_view value)
 	{
 		fs::create_directories(path->parent_path());
 		const std::string body = std::string(key).append(value);
-		Files::Write(*path, Checksum(body) + body);
+		Files::Write(*path, Checksum(body) + body, false); // The checksum tells what a loss of power has damaged.
 		static bool trimmed = false;
 		if (!std::exchange(trimmed, true))
 			DropOldestEntries(path->parent_path());

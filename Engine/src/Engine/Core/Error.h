@@ -20,6 +20,15 @@ public:
 	}
 };
 
+/// Returns `value`, or throws Error, starting with `what`, if it is past the last of its enumeration.
+template<typename Enum>
+constexpr Enum CheckEnum(const char* what, Enum value, Enum last)
+{
+	if (value > last) [[unlikely]]
+		throw Error("{} is {}, which is none of its named values", what, int(value));
+	return value;
+}
+
 }
 
 /// Throws Engine::Error unless the condition holds, in every build type. A formatted message may follow it.

@@ -15,7 +15,12 @@ std::filesystem::path FindAsset(const std::filesystem::path& path);
 /// The whole file. Throws Error, naming the file and the cause, if it is unreadable or longer than `maxBytes`.
 std::string Read(const std::filesystem::path& path, size_t maxBytes);
 
-/// Replaces the file in one step, so a failure leaves the old one. Throws Error, naming the file and the cause.
-void Write(const std::filesystem::path& path, std::string_view bytes);
+/// Replaces the file in one step, so a failure, a kill or a loss of power leaves the old one or the new. Throws Error,
+/// naming the file and the cause. Without `sync` it does not wait for the disk, and a loss of power may damage the
+/// file.
+void Write(const std::filesystem::path& path, std::string_view bytes, bool sync = true);
+
+/// The engine's folder among the user's: in `variable`, or else in `underHome`. Empty if the user has no home.
+std::filesystem::path GetUserFolder(const char* variable, const char* underHome);
 
 }

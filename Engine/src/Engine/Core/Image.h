@@ -11,6 +11,8 @@ namespace Engine {
 
 /// The longest side of an image, a texture or a window, in pixels.
 constexpr uint32_t MaxImageSide = 16384;
+/// The most that an image file, a decoded image or a texture may take.
+constexpr size_t MaxImageBytes = size_t(1) << 30;
 
 /// RGBA pixels in memory, top row first as in an image file.
 template<typename Channel>
@@ -22,7 +24,7 @@ struct BasicImage
 	std::vector<Pixel> Pixels;
 
 	/// The pixel at (x, y) from the top left, as the mouse counts.
-	Pixel At(uint32_t x, uint32_t y) const { return Pixels.at(x < Width ? size_t(y) * Width + x : Pixels.size()); }
+	Pixel At(uint32_t x, uint32_t y) const;
 
 	void FlipRows();
 
@@ -38,6 +40,9 @@ using FloatImage = BasicImage<float>;
 
 std::string ReadImageFile(const std::filesystem::path& path);
 bool IsHdrImage(std::string_view bytes);
+/// Reads only the header. Throws Error, starting with `name`, unless the file could hold the image that it claims and
+/// that is within the limits at `pixelBytes` a pixel.
+void CheckImageHeader(std::string_view bytes, std::string_view name, size_t pixelBytes);
 void SavePng(const Image& image, const std::filesystem::path& path);
 
 }

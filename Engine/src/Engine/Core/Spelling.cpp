@@ -9,6 +9,9 @@ namespace Engine {
 
 static size_t EditDistance(std::string_view a, std::string_view b)
 {
+	constexpr size_t longest = 100; // The work grows with the product of the lengths.
+	a = a.substr(0, longest);
+	b = b.substr(0, longest);
 	std::vector<size_t> row(b.size() + 1);
 	std::iota(row.begin(), row.end(), size_t(0));
 	for (const unsigned char letter : a)

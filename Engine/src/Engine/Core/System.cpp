@@ -1,14 +1,26 @@
 #include "Engine/Core/System.h"
 
+#include <cerrno>
+#include <cstdio>
 #include <cstdlib>
 
 #ifdef _WIN32
+#include <io.h>
+#include <share.h>
 // Declared here, since the macros of <windows.h> would rename functions of the files that a unity build joins to this.
 struct HINSTANCE__;
 extern "C" __declspec(dllimport) unsigned long __stdcall GetModuleFileNameW(HINSTANCE__*, wchar_t*, unsigned long);
+#else
+#include <sys/file.h>
+#include <unistd.h>
 #endif
 
 namespace Engine::System {
+
+static std::shared_ptr<FILE> OwnFile(FILE* file)
+{
+	return file ? std::shared_ptr<FILE>(file, [](FILE* opened) { (void)std::fclose(opened); }) : nullptr;
+}
 
 #ifdef _WIN32
 
@@ -26,6 +38,17 @@ void SetEnvironmentDefault(const char* name, const char* value)
 		_putenv_s(name, value);
 }
 
+std::error_code SyncToDisk(const std::filesystem::path& path)
+{
+	const auto file = OwnFile(_wfsopen(path.c_str(), L"r+bN", _SH_DENYNO));
+	return {file && _commit(_fileno(file.get())) == 0 ? 0 : errno, std::generic_category()};
+}
+
+std::shared_ptr<void> TryLock(const std::filesystem::path& path)
+{
+	return OwnFile(_wfsopen(path.c_str(), L"aN", _SH_DENYRW));
+}
+
 #else
 
 std::filesystem::path GetExecutablePath()
@@ -37,6 +60,20 @@ std::filesystem::path GetExecutablePath()
 void SetEnvironmentDefault(const char* name, const char* value)
 {
 	setenv(name, value, 0);
+}
+
+std::error_code SyncToDisk(const std::filesystem::path& path)
+{
+	// EINVAL: the file system has no such thing as syncing.
+	const auto file = OwnFile(std::fopen(path.c_str(), "re"));
+	return {file && (fsync(fileno(file.get())) == 0 || errno == EINVAL) ? 0 : errno, std::generic_category()};
+}
+
+std::shared_ptr<void> TryLock(const std::filesystem::path& path)
+{
+	// Only a lock that is held counts. A file system without locks must not cost the caller its file.
+	const auto file = OwnFile(std::fopen(path.c_str(), "ae"));
+	return file && (flock(fileno(file.get()), LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK) ? file : nullptr;
 }
 
 #endif

@@ -1,6 +1,7 @@
 #include "Engine/Events/Input.h"
 
 #include "Engine/Core/Error.h"
+#include "Engine/Core/MainThread.h"
 #include "Engine/Events/InputState.h"
 
 #include <algorithm>
@@ -8,8 +9,9 @@
 
 namespace Engine::Input {
 
-static const InputState& State()
+static InputState& State()
 {
+	MainThread::Check("Using Input");
 	return InputState::Get();
 }
 
@@ -114,7 +116,7 @@ glm::vec2 GetScrollDelta()
 
 void SetCursorLocked(bool locked)
 {
-	InputState::Get().CursorLocked = locked;
+	State().CursorLocked = locked;
 }
 
 bool IsCursorLocked()

@@ -62,6 +62,8 @@ bool InputState::Apply(const Event& event)
 	if (const auto* release = event.As<MouseButtonReleasedEvent>())
 		return release->GetMouseButton() < Mouse::Count && SetHeld(FirstMouseButton + release->GetMouseButton(), false);
 
+	if (const auto* click = event.As<MouseClickedEvent>(); click && click->GetMouseButton() >= Mouse::Count)
+		return false;
 	if (const auto* move = event.As<MouseMovedEvent>())
 		MoveMouse(*move);
 	for (Changes* changes : BothChanges())

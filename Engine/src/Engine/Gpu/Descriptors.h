@@ -3,6 +3,7 @@
 #include "Engine/Gpu/Types.h"
 
 #include <array>
+#include <bitset>
 #include <span>
 #include <string>
 #include <vector>
@@ -25,7 +26,7 @@ using TextureHandle = Handle<struct TextureTag>;
 using ProgramHandle = Handle<struct ProgramTag>;
 using PipelineHandle = Handle<struct PipelineTag>;
 
-// The least that OpenGL 4.5 and desktop Vulkan drivers both give, so that a layer runs anywhere.
+// What desktop GPUs all give. Where a specification promises less, DeviceInfo has the GPU's own limit.
 constexpr uint32_t MaxColorAttachments = 8;
 constexpr uint32_t MaxVertexAttributes = 16;
 constexpr uint32_t MaxVertexStride = 2048;
@@ -140,6 +141,22 @@ constexpr uint32_t UniformSet = 0, TextureSet = 1, RecordSet = 2;
 /// The vertex stage's uvec4 of Draw::Constants: a push constant, or in GLSL a uniform with this name.
 constexpr const char* DrawConstantsName = "engine_Draw.Constants";
 
+/// What a shader may use and a GPU may lack.
+enum class ShaderFeature : uint8_t
+{
+	Doubles,
+	LongIntegers,
+	ClipDistances,
+	CullDistances,
+	SampleShading,
+	GatherOffsets,
+	PrimitiveID
+};
+constexpr std::array ShaderFeatureNames = {"doubles",         "64-bit integers",   "gl_ClipDistance",
+                                           "gl_CullDistance", "shading by sample", "gathering with offsets",
+                                           "gl_PrimitiveID"};
+using ShaderFeatures = std::bitset<ShaderFeatureNames.size()>;
+
 struct StageCode
 {
 	std::vector<uint32_t> Spirv;
@@ -152,6 +169,8 @@ struct ProgramDesc
 	StageCode Vertex, Fragment;
 	/// Each kind is bound from 0 up.
 	uint32_t UniformBlockCount = 0, TextureCount = 0;
+	/// How many elements of gl_ClipDistance it writes.
+	uint32_t ClipDistances = 0;
 };
 
 enum class ComponentType : uint8_t

@@ -1,8 +1,11 @@
 #pragma once
 
 #include "Engine/Core/Backend.h"
+#include "Engine/Core/Error.h"
 #include "Engine/Core/NativeSurface.h"
 #include "Engine/Gpu/CommandList.h"
+
+#include <exception>
 
 namespace Engine::Gpu {
 
@@ -24,23 +27,40 @@ struct DeviceInfo
 	bool Software = false;
 	bool WantsGlsl = false;
 	uint32_t MaxTextureSize = 0;
-	uint32_t TextureSlots = 0;
+	uint32_t TextureSlots = 0, ColorAttachments = 0, UniformBlockBytes = 0;
+	/// Of a shader's own varyings.
+	uint32_t VaryingLocations = 0;
+	ShaderFeatures Features;
 	/// The supported sample counts, each a power of two, or-ed together.
-	uint32_t SampleCounts = 1;
+	uint32_t SampleCounts = 1, IntegerSampleCounts = 1;
 	/// How long the GPU took over the last finished frame that was measured.
 	float GpuMilliseconds = 0.0f;
 };
+
+/// `action` is what was being done, such as "making a texture".
+inline Error OutOfMemory(const char* action)
+{
+	return {"The GPU ran out of memory while {}. Use fewer or smaller textures and meshes.", action};
+}
+
+inline Error DeviceLost(const char* action)
+{
+	return {"The GPU was reset or removed while {}. Start the app again.", action};
+}
 
 using AnyHandle = std::variant<BufferHandle, TextureHandle, ProgramHandle, PipelineHandle>;
 
 /// All that a backend implements. It only translates: the renderer has checked everything that it is given.
 /// Clip depth runs from 0 to 1, and row 0 of a texture is the bottom of its picture. Failures throw Error.
+/// A failure to create something does no harm. Any other loses work that later work builds on, so it is final.
 class Device : Pinned
 {
 public:
 	virtual ~Device() = default;
 
 	const DeviceInfo& GetInfo() const { return m_Info; }
+	/// Whether a final failure has been thrown. Each later call that needs the GPU throws it again.
+	bool HasFailed() const { return m_Failure != nullptr; }
 
 	virtual Buffer CreateBuffer(size_t bytes, BufferMemory memory) = 0;
 	/// Its contents are undefined until uploaded or cleared.
@@ -60,7 +80,27 @@ public:
 	virtual void WaitIdle() = 0;
 
 protected:
+	/// Runs work whose failure is final.
+	template<typename Work>
+	void RunVital(const Work& work)
+	{
+		if (m_Failure)
+			std::rethrow_exception(m_Failure);
+		try
+		{
+			work();
+		}
+		catch (...)
+		{
+			m_Failure = std::current_exception();
+			throw;
+		}
+	}
+
 	DeviceInfo m_Info;
+
+private:
+	std::exception_ptr m_Failure;
 };
 
 }

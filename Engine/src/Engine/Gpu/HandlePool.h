@@ -1,5 +1,6 @@
 #pragma once
 
+#include "Engine/Core/Base.h"
 #include "Engine/Core/Error.h"
 #include "Engine/Gpu/Descriptors.h"
 
@@ -7,13 +8,19 @@
 
 namespace Engine::Gpu {
 
+/// Of all pools together, for finding leaks.
+inline size_t g_LiveHandles = 0;
+
 /// A backend's objects of one kind, by handle.
 template<typename HandleType, typename T>
-class HandlePool
+class HandlePool : Pinned
 {
 public:
+	~HandlePool() { g_LiveHandles -= m_Slots.size() - m_Free.size(); }
+
 	HandleType Add(T object)
 	{
+		g_LiveHandles++;
 		if (m_Free.empty())
 		{
 			m_Free.push_back(uint32_t(m_Slots.size()));
@@ -35,6 +42,7 @@ public:
 	T Remove(HandleType handle)
 	{
 		T object = std::exchange((*this)[handle], T());
+		g_LiveHandles--;
 		m_Slots[handle.Index].Generation++;
 		m_Free.push_back(handle.Index);
 		return object;

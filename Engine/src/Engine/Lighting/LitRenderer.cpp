@@ -4,6 +4,7 @@
 #include "Engine/Core/Log.h"
 #include "Engine/Core/Profiler.h"
 #include "Engine/Lighting/Internal/SunShadow.h"
+#include "Engine/Renderer/Internal/RenderContext.h"
 #include "Engine/Renderer/Renderer.h"
 
 #include <algorithm>
@@ -257,6 +258,7 @@ LitRenderer::~LitRenderer() = default;
 
 LitRenderer::Implementation& LitRenderer::GetOpen(const char* call)
 {
+	MainThread::Check("Using a LitRenderer");
 	if (!m_Implementation->IsOpen)
 		throw Error("LitRenderer::{}: no scene is open. Call its BeginScene first.", call);
 	return *m_Implementation;
@@ -264,6 +266,8 @@ LitRenderer::Implementation& LitRenderer::GetOpen(const char* call)
 
 void LitRenderer::BeginScene(const Camera& camera, const Sky& sky)
 {
+	MainThread::Check("LitRenderer::BeginScene");
+	CheckEnum("Sky::Tones", sky.Tones, ToneMapping::None);
 	m_Implementation->Begin(camera, sky);
 }
 
@@ -312,11 +316,13 @@ void LitRenderer::SubmitShadow(const Ref<VertexArray>& mesh, const glm::mat4& tr
 
 void LitRenderer::EndScene()
 {
+	const DrawScope scope("LitRenderer::EndScene");
 	GetOpen("EndScene").End();
 }
 
 void LitRenderer::Draw(const Ref<VertexArray>& mesh, const StandardMaterial& material, const glm::mat4& transform)
 {
+	const DrawScope scope("LitRenderer::Draw");
 	if (!m_Implementation->HasDrawn)
 		throw Error("LitRenderer::Draw comes after EndScene. Before it, use Submit.");
 	m_Implementation->Draw(mesh, material, transform);

@@ -236,6 +236,7 @@ bool ModelLoad::IsCancelled() const
 
 Ref<Model> ModelLoad::Build(double seconds)
 {
+	MainThread::Check("Finishing a ModelLoad");
 	m_Progress->Reach(m_Progress->Fraction);
 	if (!m_Builder)
 		m_Builder = CreateScope<Model::Builder>(m_Data.get());

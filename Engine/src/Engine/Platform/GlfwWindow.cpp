@@ -2,6 +2,7 @@
 
 #include "Engine/Core/Error.h"
 #include "Engine/Events/WindowEvents.h"
+#include "Engine/Platform/DeadWindowManager.h"
 
 #include <volk.h> // Makes GLFW declare its Vulkan functions.
 
@@ -36,6 +37,7 @@ Ref<void> GlfwWindow::StartLibrary()
 	if (glfwPlatformSupported(GLFW_PLATFORM_X11) && (std::getenv("DISPLAY") || !std::getenv("WAYLAND_DISPLAY")))
 		glfwInitHint(GLFW_PLATFORM, GLFW_PLATFORM_X11);
 #endif
+	const Ref<void> connection = ForgetDeadWindowManager();
 	if (!glfwInit())
 		throw Error("Cannot open a window ({}). Run on a desktop, or add --headless to draw without one.",
 		            TakeGlfwError());
@@ -57,6 +59,7 @@ GlfwWindow::GlfwWindow(Backend backend, const Window& owner, bool debugContext) 
 		glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 5);
 		glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
 		glfwWindowHint(GLFW_OPENGL_DEBUG_CONTEXT, debugContext);
+		glfwWindowHint(GLFW_CONTEXT_ROBUSTNESS, GLFW_LOSE_CONTEXT_ON_RESET); // Or a reset is never reported.
 		// The window only ever receives a finished picture.
 		glfwWindowHint(GLFW_DEPTH_BITS, 0);
 		glfwWindowHint(GLFW_STENCIL_BITS, 0);
@@ -64,8 +67,14 @@ GlfwWindow::GlfwWindow(Backend backend, const Window& owner, bool debugContext) 
 	else
 		glfwWindowHint(GLFW_CLIENT_API, GLFW_NO_API);
 
-	m_Handle = glfwCreateWindow(int(specification.Width), int(specification.Height), owner.GetTitle().c_str(), nullptr,
-	                            nullptr);
+	const auto create = [&] {
+		return glfwCreateWindow(int(specification.Width), int(specification.Height), owner.GetTitle().c_str(), nullptr,
+		                        nullptr);
+	};
+	m_Handle = create();
+	glfwWindowHint(GLFW_CONTEXT_ROBUSTNESS, GLFW_NO_ROBUSTNESS);
+	if (!m_Handle && backend == Backend::OpenGL)
+		m_Handle = create();
 	if (!m_Handle)
 		throw Error("no window could be made for it ({})", TakeGlfwError());
 }

@@ -26,6 +26,7 @@ Window::~Window() = default;
 
 void Window::SetSize(uint32_t width, uint32_t height)
 {
+	MainThread::Check("Window::SetSize");
 	CheckWindowSize(width, height);
 	if (m_Native)
 		m_Native->SetSize({width, height});
@@ -35,6 +36,7 @@ void Window::SetSize(uint32_t width, uint32_t height)
 
 void Window::SetTitle(std::string title)
 {
+	MainThread::Check("Window::SetTitle");
 	if (m_Native && title != m_Title)
 		m_Native->SetTitle(title);
 	m_Title = std::move(title);
@@ -42,12 +44,14 @@ void Window::SetTitle(std::string title)
 
 void Window::SetFullscreen(bool fullscreen)
 {
+	MainThread::Check("Window::SetFullscreen");
 	if (std::exchange(m_Specification.Fullscreen, fullscreen) != fullscreen && m_Native)
 		m_Native->SetFullscreen(fullscreen);
 }
 
 const std::string& Window::GetClipboardText()
 {
+	MainThread::Check("Window::GetClipboardText");
 	if (m_Native)
 		m_Clipboard = m_Native->GetClipboardText();
 	return m_Clipboard;
@@ -55,6 +59,7 @@ const std::string& Window::GetClipboardText()
 
 void Window::SetClipboardText(std::string text)
 {
+	MainThread::Check("Window::SetClipboardText");
 	m_Clipboard = std::move(text);
 	if (m_Native)
 		m_Native->SetClipboardText(m_Clipboard);
@@ -62,6 +67,8 @@ void Window::SetClipboardText(std::string text)
 
 void Window::SetCursorShape(CursorShape shape)
 {
+	MainThread::Check("Window::SetCursorShape");
+	CheckEnum("Window::SetCursorShape: the shape", shape, CursorShape::ResizeVertical);
 	if (m_Native)
 		m_Native->SetCursorShape(shape);
 }

@@ -2,6 +2,7 @@
 
 #include "Engine/Core/Backend.h"
 #include "Engine/Core/Base.h"
+#include "Engine/Core/MainThread.h"
 #include "Engine/Events/InputState.h"
 
 #include <deque>
@@ -83,6 +84,7 @@ public:
 	template<typename T, typename... Args>
 	void Post(Args&&... args)
 	{
+		MainThread::Check("Window::Post");
 		m_Events.push_back(CreateScope<T>(std::forward<Args>(args)...));
 	}
 

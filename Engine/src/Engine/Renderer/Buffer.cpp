@@ -87,8 +87,9 @@ Gpu::BufferSlice Buffer::Use(CommandRecorder& recorder)
 	if (m_DirtyBegin < m_DirtyEnd && IsUsedByOpenPass())
 	{
 		// An upload would run before the whole pass, and change its earlier draws.
-		if (std::exchange(m_StreamedEpoch, recorder.GetMemoryEpoch()) != recorder.GetMemoryEpoch())
+		if (m_StreamedEpoch != recorder.GetMemoryEpoch())
 			m_Streamed = recorder.Stage(m_Bytes);
+		m_StreamedEpoch = recorder.GetMemoryEpoch();
 		return m_Streamed;
 	}
 	if (!m_Handle)
@@ -106,7 +107,7 @@ Gpu::BufferSlice Buffer::Use(CommandRecorder& recorder)
 
 Ref<VertexBuffer> VertexBuffer::Create(const void* data, size_t bytes)
 {
-	return CreateRef<VertexBuffer>(RequireData("VertexBuffer::Create", data, bytes), bytes);
+	return MainThread::Own(new VertexBuffer(RequireData("VertexBuffer::Create", data, bytes), bytes));
 }
 
 void VertexBuffer::SetLayout(BufferLayout layout)
@@ -122,12 +123,12 @@ IndexBuffer::IndexBuffer(const void* indices, size_t count, uint32_t indexBytes)
 
 Ref<IndexBuffer> IndexBuffer::Create(const uint32_t* indices, size_t count)
 {
-	return CreateRef<IndexBuffer>(RequireData("IndexBuffer::Create", indices, count), count, sizeof *indices);
+	return MainThread::Own(new IndexBuffer(RequireData("IndexBuffer::Create", indices, count), count, sizeof *indices));
 }
 
 Ref<IndexBuffer> IndexBuffer::Create(const uint16_t* indices, size_t count)
 {
-	return CreateRef<IndexBuffer>(RequireData("IndexBuffer::Create", indices, count), count, sizeof *indices);
+	return MainThread::Own(new IndexBuffer(RequireData("IndexBuffer::Create", indices, count), count, sizeof *indices));
 }
 
 void IndexBuffer::WriteIndices(const void* indices, size_t indexBytes, size_t count, size_t first)
@@ -140,6 +141,8 @@ void IndexBuffer::WriteIndices(const void* indices, size_t indexBytes, size_t co
 
 uint32_t IndexBuffer::GetIndex(size_t position) const
 {
+	if (position >= GetBytes().size() / m_IndexBytes)
+		throw Error("IndexBuffer: there is no index {}; it has {}", position, GetBytes().size() / m_IndexBytes);
 	const std::byte* indices = GetBytes().data();
 	return m_IndexBytes == 2 ? reinterpret_cast<const uint16_t*>(indices)[position]
 	                         : reinterpret_cast<const uint32_t*>(indices)[position];
@@ -148,12 +151,13 @@ uint32_t IndexBuffer::GetIndex(size_t position) const
 uint32_t IndexBuffer::GetHighest(uint32_t first, uint32_t count) const
 {
 	const std::tuple question(GetVersion(), first, count);
-	if (std::exchange(m_HighestOf, question) != question)
+	if (m_HighestOf != question)
 	{
 		uint32_t highest = 0;
 		for (size_t i = first; i < size_t(first) + count; i++)
 			highest = std::max(highest, GetIndex(i));
 		m_Highest = highest;
+		m_HighestOf = question;
 	}
 	return m_Highest;
 }

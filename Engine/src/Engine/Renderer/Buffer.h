@@ -64,13 +64,10 @@ private:
 class VertexBuffer final : public Buffer
 {
 public:
-	VertexBuffer(const void* data, size_t bytes) : Buffer("VertexBuffer", data, bytes) {}
-	explicit VertexBuffer(Storage storage) : Buffer("VertexBuffer", std::move(storage)) {}
-
 	static Ref<VertexBuffer> Create(const void* data, size_t bytes);
 
 	/// Room to fill with SetData.
-	static Ref<VertexBuffer> Create(size_t bytes) { return CreateRef<VertexBuffer>(nullptr, bytes); }
+	static Ref<VertexBuffer> Create(size_t bytes) { return MainThread::Own(new VertexBuffer(nullptr, bytes)); }
 
 	/// From any array or vector of vertices or floats.
 	template<typename Vertices>
@@ -99,18 +96,17 @@ public:
 	void Unbind() const {}
 
 private:
+	friend struct MeshData;
+
+	VertexBuffer(const void* data, size_t bytes) : Buffer("VertexBuffer", data, bytes) {}
+	explicit VertexBuffer(Storage storage) : Buffer("VertexBuffer", std::move(storage)) {}
+
 	BufferLayout m_Layout;
 };
 
 class IndexBuffer final : public Buffer
 {
 public:
-	IndexBuffer(const void* indices, size_t count, uint32_t indexBytes);
-	IndexBuffer(Storage storage, uint32_t indexBytes)
-	    : Buffer("IndexBuffer", std::move(storage)), m_IndexBytes(indexBytes)
-	{
-	}
-
 	/// `count` is the number of indices, not of bytes.
 	static Ref<IndexBuffer> Create(const uint32_t* indices, size_t count);
 	static Ref<IndexBuffer> Create(const uint16_t* indices, size_t count);
@@ -146,6 +142,14 @@ public:
 	void Unbind() const {}
 
 private:
+	friend struct MeshData;
+
+	IndexBuffer(const void* indices, size_t count, uint32_t indexBytes);
+	IndexBuffer(Storage storage, uint32_t indexBytes)
+	    : Buffer("IndexBuffer", std::move(storage)), m_IndexBytes(indexBytes)
+	{
+	}
+
 	void WriteIndices(const void* indices, size_t indexBytes, size_t count, size_t first);
 
 	uint32_t m_IndexBytes;
@@ -160,12 +164,10 @@ class UniformBuffer final : public Buffer
 public:
 	static constexpr uint32_t BindingCount = 64;
 
-	UniformBuffer(size_t bytes, uint32_t binding);
-
 	/// It starts as zeros, and takes over the binding.
 	static Ref<UniformBuffer> Create(size_t bytes, uint32_t binding)
 	{
-		return CreateRef<UniformBuffer>(bytes, binding);
+		return MainThread::Own(new UniformBuffer(bytes, binding));
 	}
 
 	~UniformBuffer() override { BeforeDestruction(); }
@@ -177,6 +179,8 @@ public:
 	void Bind();
 
 private:
+	UniformBuffer(size_t bytes, uint32_t binding);
+
 	void Restore() override;
 
 	uint32_t m_Binding;

@@ -9,16 +9,18 @@ namespace Engine {
 
 uint32_t ShaderDataTypeSize(ShaderDataType type)
 {
-	const AttributeType info = GetAttributeType(type);
+	const AttributeType info = GetAttributeType(CheckEnum("A ShaderDataType", type, ShaderDataType::UByte4));
 	return info.GetComponentBytes() * info.Rows * info.Columns;
 }
 
 BufferLayout::BufferLayout(std::vector<BufferElement> elements, StepRate rate)
-    : m_Elements(std::move(elements)), m_Rate(rate), m_Hash(uint64_t(rate) + 1)
+    : m_Elements(std::move(elements)), m_Rate(CheckEnum("BufferLayout: the step rate", rate, StepRate::PerInstance)),
+      m_Hash(uint64_t(rate) + 1)
 {
 	uint32_t widest = 1;
 	for (BufferElement& element : m_Elements)
 	{
+		element.Size = ShaderDataTypeSize(element.Type); // Either may have been changed since it was made.
 		const uint32_t alignment = GetAttributeType(element.Type).GetComponentBytes();
 		widest = std::max(widest, alignment);
 		element.Offset = AlignUp(m_Stride, alignment);

@@ -1,5 +1,6 @@
 #include "Engine/Renderer/Font.h"
 
+#include "Engine/Core/Error.h"
 #include "Engine/Core/Files.h"
 #include "Engine/Renderer/Internal/FontFace.h"
 
@@ -23,6 +24,7 @@ Font::Font() : m_Face(MakeBuiltInFace()), m_Loaded(true) {}
 
 Font::Font(std::filesystem::path path) : m_Path(std::move(path))
 {
+	MainThread::Check("Font::Create");
 	m_Watch.Start([this](AssetWatch& watch) {
 		constexpr size_t largestFile = size_t(256) << 20;
 		const std::filesystem::path found = Files::FindAsset(m_Path);
@@ -38,7 +40,7 @@ Font::~Font() = default;
 
 const Ref<Font>& Font::GetDefault()
 {
-	static const Ref<Font> font = CreateRef<Font>();
+	static const Ref<Font> font = MainThread::Own(new Font());
 	return font;
 }
 
@@ -55,6 +57,8 @@ std::vector<char32_t> Font::ListCharacters() const
 template<typename Visit>
 Bounds Font::Lay(std::string_view text, const TextStyle& style, const Visit& visit)
 {
+	MainThread::Check("Laying out text");
+	CheckEnum("TextStyle::Alignment", style.Alignment, TextAlignment::Right);
 	Bounds bounds;
 	float baseline = 0.0f;
 	for (size_t start = 0; start <= text.size(); baseline -= m_Face->LineHeight + style.LineSpacing)

@@ -39,13 +39,10 @@ public:
 	/// How far, in UV, a field runs between its 0 and its 1.
 	static constexpr float FieldRange = 2.0f * Spread / PageSide;
 
-	/// The built-in font.
-	Font();
-	/// A bad file is logged, and the built-in font stands in. It loads again when saved.
-	explicit Font(std::filesystem::path path);
 	~Font();
 
-	static Ref<Font> Create(const std::filesystem::path& path) { return CreateRef<Font>(path); }
+	/// A bad file is logged, and the built-in font stands in. It loads again when saved.
+	static Ref<Font> Create(const std::filesystem::path& path) { return MainThread::Own(new Font(path)); }
 	static const Ref<Font>& GetDefault();
 
 	bool IsLoaded() const { return m_Loaded; }
@@ -61,6 +58,11 @@ public:
 	static std::string_view GetBuiltInBytes();
 
 private:
+	explicit Font(std::filesystem::path path);
+
+	/// The built-in font.
+	Font();
+
 	template<typename Visit>
 	Bounds Lay(std::string_view text, const TextStyle& style, const Visit& visit);
 

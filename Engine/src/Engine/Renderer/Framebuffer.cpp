@@ -23,6 +23,7 @@ Framebuffer::Framebuffer(const FramebufferSpecification& specification) : m_Spec
 
 	for (const ImageFormat format : formats)
 	{
+		CheckEnum("Framebuffer::Create: a format", format, ImageFormat::Depth);
 		const ImageFormat stored = format == ImageFormat::Automatic ? ImageFormat::RGBA8 : GetStoredFormat(format);
 		m_Formats.Add(stored);
 		m_Attachments.push_back(Texture2D::Create({.Width = specification.Width,
@@ -72,6 +73,9 @@ void Framebuffer::Resize(uint32_t width, uint32_t height)
 		return;
 	if (RenderContext* context = RenderContext::Find(); context && &context->GetTarget() == this)
 		context->EndPass();
+	// All or none: attachments of different sizes must never reach a driver.
+	for (const Ref<Texture2D>& attachment : m_Attachments)
+		attachment->CheckSize(width, height, attachment->GetSpecification().Format);
 	for (const Ref<Texture2D>& attachment : m_Attachments)
 	{
 		TextureSpecification specification = attachment->GetSpecification();
@@ -87,8 +91,15 @@ void Framebuffer::Resize(uint32_t width, uint32_t height)
 Gpu::TargetFormats Framebuffer::GetFormats(const Gpu::DeviceInfo& device) const
 {
 	Gpu::TargetFormats formats = m_Formats;
-	for (uint32_t count = 2; count <= device.SampleCounts && formats.Samples < m_Specification.Samples; count *= 2)
-		if (device.SampleCounts & count)
+	if (formats.ColorCount > device.ColorAttachments)
+		throw Error("Framebuffer: it has {} colour attachments, and this GPU allows {}", formats.ColorCount,
+		            device.ColorAttachments);
+	uint32_t counts = device.SampleCounts;
+	for (const ImageFormat format : std::span(formats.Colors).first(formats.ColorCount))
+		if (Gpu::GetInfo(format).Kind != NumberKind::Float)
+			counts &= device.IntegerSampleCounts;
+	for (uint32_t count = 2; count <= counts && formats.Samples < m_Specification.Samples; count *= 2)
+		if (counts & count)
 			formats.Samples = uint8_t(count);
 	return formats;
 }
@@ -96,20 +107,22 @@ Gpu::TargetFormats Framebuffer::GetFormats(const Gpu::DeviceInfo& device) const
 Gpu::Pass Framebuffer::MakePass(CommandRecorder& recorder, const Clears& clears)
 {
 	Gpu::Pass pass{.Formats = GetFormats(recorder.GetDevice().GetInfo()), .Area = GetArea()};
-	const bool newSamples = pass.Formats.Samples > 1 && m_Multisampled.empty();
+	const bool multisampled = pass.Formats.Samples > 1;
 	for (size_t i = 0; i < m_Attachments.size(); i++)
+		if (!multisampled || i < pass.Formats.CountResolves())
+			(multisampled ? pass.Attachments[i].Resolve : pass.Attachments[i].Texture) =
+			    m_Attachments[i]->Use(recorder);
+
+	// Some may be left from a try that ran out of memory, and none of those has been cleared.
+	const bool newSamples = multisampled && m_Multisampled.size() < m_Attachments.size();
+	for (size_t i = 0; multisampled && i < m_Attachments.size(); i++)
 	{
 		Gpu::TextureDesc desc = m_Attachments[i]->Describe();
 		desc.Samples = pass.Formats.Samples;
-		if (newSamples)
+		if (i == m_Multisampled.size())
 			m_Multisampled.push_back(recorder.GetDevice().CreateTexture(desc));
-		if (desc.Samples == 1)
-			pass.Attachments[i].Texture = m_Attachments[i]->Use(recorder);
-		else
-			pass.Attachments[i] = {m_Multisampled[i],
-			                       i < pass.Formats.CountResolves() ? m_Attachments[i]->Use(recorder)
-			                                                        : Gpu::TextureHandle(),
-			                       Gpu::GetBlankValue(desc.Format)};
+		pass.Attachments[i].Texture = m_Multisampled[i];
+		pass.Attachments[i].Clear = Gpu::GetBlankValue(desc.Format);
 	}
 	if (newSamples)
 		recorder.List.Commands.emplace_back(pass);
@@ -118,13 +131,19 @@ Gpu::Pass Framebuffer::MakePass(CommandRecorder& recorder, const Clears& clears)
 	return pass;
 }
 
+/// Drivers differ over what NaN becomes in an 8-bit channel.
+static Gpu::ClearValue ToClearValue(const glm::vec4& color)
+{
+	return std::bit_cast<Gpu::ClearValue>(glm::mix(color, glm::vec4(0.0f), glm::isnan(color)));
+}
+
 Framebuffer::Clears Framebuffer::GetClears(const glm::vec4& color) const
 {
 	Clears clears;
 	for (size_t i = 0; i < m_Attachments.size(); i++)
 	{
 		const ImageFormat format = m_Attachments[i]->GetSpecification().Format;
-		clears[i] = format < ImageFormat::R32I ? std::bit_cast<Gpu::ClearValue>(color) : Gpu::GetBlankValue(format);
+		clears[i] = format < ImageFormat::R32I ? ToClearValue(color) : Gpu::GetBlankValue(format);
 	}
 	return clears;
 }
@@ -148,7 +167,7 @@ void Framebuffer::ClearAttachment(uint32_t index, const glm::vec4& color)
 {
 	if (GetColorAttachment(index)->GetSpecification().Format >= ImageFormat::R32I)
 		throw Error("Framebuffer::ClearAttachment: attachment {} holds integers. Clear it with an int.", index);
-	ClearOne(index, std::bit_cast<Gpu::ClearValue>(color));
+	ClearOne(index, ToClearValue(color));
 }
 
 const Ref<Texture2D>& Framebuffer::GetColorAttachment(uint32_t index) const

@@ -24,12 +24,11 @@ struct FramebufferSpecification
 class Framebuffer final : public GpuResource
 {
 public:
-	explicit Framebuffer(const FramebufferSpecification& specification);
 	~Framebuffer() override;
 
 	static Ref<Framebuffer> Create(const FramebufferSpecification& specification)
 	{
-		return CreateRef<Framebuffer>(specification);
+		return MainThread::Own(new Framebuffer(specification));
 	}
 
 	/// Sends draws and clears here, with a viewport that covers it, until Unbind or the end of the frame.
@@ -68,6 +67,8 @@ public:
 
 private:
 	friend class RenderContext;
+
+	explicit Framebuffer(const FramebufferSpecification& specification);
 
 	using Clears = std::array<std::optional<Gpu::ClearValue>, Gpu::MaxColorAttachments + 1>;
 

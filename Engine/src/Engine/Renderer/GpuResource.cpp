@@ -1,13 +1,12 @@
 #include "Engine/Renderer/GpuResource.h"
 
-#include "Engine/Core/Log.h"
 #include "Engine/Renderer/Internal/RenderContext.h"
 
 namespace Engine {
 
 GpuResource::GpuResource()
 {
-	RenderContext::CheckThread("Creating a GPU resource");
+	MainThread::Check("Creating a GPU resource");
 
 	m_Next = std::exchange(s_First, this);
 	if (m_Next)
@@ -34,23 +33,17 @@ bool GpuResource::IsUsedByOpenPass() const
 
 void GpuResource::BeforeChange() const
 {
-	RenderContext::CheckThread("Changing a GPU resource");
+	MainThread::Check("Changing a GPU resource");
 	if (IsUsedByOpenPass())
 		RenderContext::Find()->Batches.Flush();
 }
 
 void GpuResource::BeforeDestruction() const
 {
-	try
-	{
-		BeforeChange();
-		if (RenderContext* context = RenderContext::Find())
-			context->Unbind(this);
-	}
-	catch (const std::exception& error)
-	{
-		ENGINE_ERROR(error.what());
-	}
+	// Whatever fails, nothing may stay that points here.
+	RenderContext::LogFailure([&] { BeforeChange(); });
+	if (RenderContext* context = RenderContext::Find())
+		RenderContext::LogFailure([&] { context->Unbind(this); });
 }
 
 }

@@ -1,13 +1,14 @@
 #pragma once
 
-#include "Engine/Core/Base.h"
+#include "Engine/Core/MainThread.h"
 
 namespace Engine {
 
 class CommandRecorder;
 
 /// Base of all that keeps objects on the GPU. It makes them on first use, so it can exist before a device, outlive
-/// one, and move from one to the next. Resources belong to the thread that runs the Application.
+/// one, and move from one to the next. Resources belong to the thread that runs the Application, though any thread
+/// may drop a Ref to one.
 class GpuResource : Pinned
 {
 public:

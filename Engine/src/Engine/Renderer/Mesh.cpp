@@ -11,9 +11,10 @@ Ref<VertexArray> MeshData::Upload() &&
 	const BufferLayout layout = {{ShaderDataType::Float3, "a_Position"},
 	                             {ShaderDataType::Float3, "a_Normal"},
 	                             {ShaderDataType::Float2, "a_TexCoord"}};
-	const auto vertices = CreateRef<VertexBuffer>(Buffer::Storage(std::move(Vertices)));
+	const auto vertices = MainThread::Own(new VertexBuffer(Buffer::Storage(std::move(Vertices))));
 	vertices->SetLayout(layout);
-	return VertexArray::Create(vertices, CreateRef<IndexBuffer>(Buffer::Storage(std::move(Indices)), sizeof(uint32_t)));
+	return VertexArray::Create(vertices,
+	                           MainThread::Own(new IndexBuffer(Buffer::Storage(std::move(Indices)), sizeof(uint32_t))));
 }
 
 namespace Mesh {

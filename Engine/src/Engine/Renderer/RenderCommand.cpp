@@ -1,7 +1,6 @@
 #include "Engine/Renderer/RenderCommand.h"
 
 #include "Engine/Core/Error.h"
-#include "Engine/Core/Log.h"
 #include "Engine/Renderer/Internal/RenderContext.h"
 
 namespace Engine {
@@ -72,8 +71,12 @@ void RenderCommand::DisableScissor()
 void RenderCommand::SetState(const RenderState& state)
 {
 	RenderContext& context = RenderContext::Get("Changing the render state");
-	if (context.Settings.State != state)
-		context.Batches.CloseRun();
+	if (context.Settings.State == state)
+		return;
+	CheckEnum("RenderCommand: the blend mode", state.Blend, BlendMode::Multiply);
+	CheckEnum("RenderCommand: the depth test", state.Depth, DepthTest::Off);
+	CheckEnum("RenderCommand: the cull mode", state.Cull, CullMode::Front);
+	context.Batches.CloseRun();
 	context.Settings.State = state;
 }
 
@@ -103,14 +106,11 @@ ScopedRenderState::ScopedRenderState() : m_Saved(ExchangeSettings("ScopedRenderS
 
 ScopedRenderState::~ScopedRenderState()
 {
-	try
-	{
-		ExchangeSettings("ScopedRenderState", m_Saved);
-	}
-	catch (const Error& error)
-	{
-		ENGINE_ERROR(error.what());
-	}
+	RenderContext* context = RenderContext::Find();
+	if (!context)
+		return;
+	RenderContext::LogFailure([&] { context->Batches.Flush(); });
+	context->Settings = m_Saved;
 }
 
 }

@@ -11,7 +11,7 @@ void Renderer::BeginScene(const glm::mat4& viewProjection, DrawOrder order)
 	if (context.Scene.Open)
 		throw Error("Renderer::BeginScene: a scene is already open. Call EndScene first.");
 	context.Batches.Flush();
-	context.Scene = {true, viewProjection, order};
+	context.Scene = {true, viewProjection, CheckEnum("Renderer::BeginScene: the order", order, DrawOrder::Any)};
 }
 
 void Renderer::EndScene()

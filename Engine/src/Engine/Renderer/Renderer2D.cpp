@@ -45,6 +45,7 @@ struct State2D
 
 State2D& GetState()
 {
+	MainThread::Check("Using Renderer2D");
 	static State2D state;
 	return state;
 }
@@ -229,7 +230,7 @@ void Renderer2D::DrawString(std::string_view text, const Ref<Font>& font, const 
 {
 	State2D& state = GetState();
 	// Neighbouring glyphs overlap at almost the same depth, and the soft edge of one must not cut into the next.
-	const bool wroteDepth = RenderCommand::GetState().DepthWrite;
+	const DrawScope scope("Renderer2D::DrawString");
 	RenderCommand::SetDepthWrite(false);
 	for (const PlacedGlyph& glyph : (font ? font : Font::GetDefault())->Place(text, params))
 	{
@@ -241,7 +242,6 @@ void Renderer2D::DrawString(std::string_view text, const Ref<Font>& font, const 
 		                 {transform[0] * glyph.Size.x, transform[1] * glyph.Size.y, glm::vec4(0.0f),
 		                  transform[3] + transform[0] * glyph.Center.x + transform[1] * glyph.Center.y});
 	}
-	RenderCommand::SetDepthWrite(wroteDepth);
 }
 
 void Renderer2D::DrawString(std::string_view text, const Point2D& position, float size, const glm::vec4& color,

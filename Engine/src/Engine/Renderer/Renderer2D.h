@@ -37,7 +37,8 @@ struct FlatQuads
 	const Ref<VertexArray>* Mesh;
 };
 
-inline constinit FlatQuads g_FlatQuads{};
+/// On any other thread it stays null, which sends a stray quad to the path that reports it.
+inline constinit thread_local FlatQuads g_FlatQuads{};
 inline constinit uint32_t g_QuadCount = 0;
 
 /// A quad that the GPU turns, in the form that the 2D shaders take.

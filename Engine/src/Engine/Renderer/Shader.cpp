@@ -40,7 +40,7 @@ Shader::~Shader()
 
 Ref<Shader> Shader::Create(const fs::path& path)
 {
-	auto shader = CreateRef<Shader>(path.stem().string());
+	auto shader = MainThread::Own(new Shader(path.stem().string()));
 	shader->m_Paths = {path};
 	shader->Load([path](AssetWatch& watch) {
 		const Glsl::FileReader read = MakeReader(watch);
@@ -51,7 +51,7 @@ Ref<Shader> Shader::Create(const fs::path& path)
 
 Ref<Shader> Shader::Create(const fs::path& vertexPath, const fs::path& fragmentPath)
 {
-	auto shader = CreateRef<Shader>(vertexPath.stem().string());
+	auto shader = MainThread::Own(new Shader(vertexPath.stem().string()));
 	shader->m_Paths = {vertexPath, fragmentPath};
 	shader->Load([vertexPath, fragmentPath](AssetWatch& watch) {
 		const Glsl::FileReader read = MakeReader(watch);
@@ -64,7 +64,7 @@ Ref<Shader> Shader::Create(const fs::path& vertexPath, const fs::path& fragmentP
 
 Ref<Shader> Shader::Create(const std::string& name, std::string_view vertexSource, std::string_view fragmentSource)
 {
-	auto shader = CreateRef<Shader>(name);
+	auto shader = MainThread::Own(new Shader(name));
 	shader->Load([name, vertex = std::string(vertexSource), fragment = std::string(fragmentSource)](AssetWatch& watch) {
 		const Glsl::FileReader read = MakeReader(watch);
 		return Glsl::ShaderSource{name, Glsl::ParseStage(name + " (vertex)", vertex, read),
@@ -100,6 +100,7 @@ void Shader::Evict(CommandRecorder&)
 
 bool Shader::HasUniform(std::string_view name) const
 {
+	MainThread::Check("Shader::HasUniform");
 	return m_Uniforms->Has(name);
 }
 
@@ -117,13 +118,16 @@ void Shader::Unbind()
 
 void Shader::SetValues(std::string_view name, Detail::SetterType type, const void* values, size_t count)
 {
+	MainThread::Check("Setting a uniform");
+	constexpr size_t longestArray = Gpu::MaxUniformBlockBytes / 16;
 	if (!values && count > 0)
 		throw Error("Shader '{}': the values for '{}' are null", m_Name, name);
-	m_Uniforms->Set(name, type, static_cast<const std::byte*>(values), count);
+	m_Uniforms->Set(name, type, static_cast<const std::byte*>(values), std::min(count, longestArray));
 }
 
 void Shader::SetTexture(std::string_view name, const Ref<const Texture>& texture)
 {
+	MainThread::Check("Shader::SetTexture");
 	m_Uniforms->SetTexture(name, texture);
 }
 

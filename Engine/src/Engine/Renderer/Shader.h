@@ -26,7 +26,6 @@ struct ShaderSource;
 class Shader final : public GpuResource
 {
 public:
-	explicit Shader(std::string name);
 	~Shader() override;
 
 	/// One file, with its stages under `#type vertex` and `#type fragment`.
@@ -149,6 +148,8 @@ private:
 	friend class Batcher;
 	friend class DrawResolver;
 	friend class RenderCommand;
+
+	explicit Shader(std::string name);
 
 	template<typename T>
 	[[gnu::always_inline]] void Set(std::string_view name, Detail::SetterType type, const T& value)

@@ -17,6 +17,8 @@ public:
 	{
 		if (!m_Texture)
 			throw Error("SubTexture2D: the texture is null");
+		if (!std::isfinite(min.x + min.y + max.x + max.y))
+			throw Error("SubTexture2D: its corners must be finite");
 	}
 
 	/// The sprite that starts at a cell, counted from the lower left, and spans `spriteSize` cells of `cellSize`

@@ -11,8 +11,6 @@
 
 namespace Engine {
 
-constexpr size_t MaxTextureBytes = size_t(1) << 30;
-
 // Never destroyed: users keep textures in statics.
 static std::unordered_map<uint32_t, Texture*>& GetTexturesByID()
 {
@@ -41,24 +39,43 @@ Texture::~Texture()
 
 Texture* Texture::FromRendererID(uint32_t id)
 {
+	MainThread::Check("Texture::FromRendererID");
 	const auto found = GetTexturesByID().find(id);
 	return found == GetTexturesByID().end() ? nullptr : found->second;
 }
 
-void Texture::Replace(const TextureSpecification& specification, Bytes storedPixels)
+static TextureFilter CheckFilter(TextureFilter filter)
 {
-	const uint32_t width = specification.Width, height = specification.Height;
-	const ImageFormat format =
-	    specification.Format == ImageFormat::Automatic ? ImageFormat::RGBA8 : specification.Format;
+	return CheckEnum("A texture's filter", filter, TextureFilter::Nearest);
+}
+
+static TextureWrap CheckWrap(TextureWrap wrap)
+{
+	return CheckEnum("A texture's wrap", wrap, TextureWrap::ClampToBorder);
+}
+
+void Texture::CheckSize(uint32_t width, uint32_t height, ImageFormat format) const
+{
 	const RenderContext* context = RenderContext::Find();
 	const uint32_t limit = context ? std::min(MaxImageSide, context->GetDeviceInfo().MaxTextureSize) : MaxImageSide;
 	if (width == 0 || height == 0 || width > limit || height > limit)
 		throw Error("A texture cannot be {}x{}: each side must be 1 to {}", width, height, limit);
-	if (size_t(width) * height * m_Layers * Gpu::GetInfo(GetStoredFormat(format)).PixelBytes > MaxTextureBytes)
+	if (size_t(width) * height * m_Layers * Gpu::GetInfo(GetStoredFormat(format)).PixelBytes > MaxImageBytes)
 		throw Error("A {}x{} {} texture is over the limit of {} MiB", width, height, Gpu::GetInfo(format).Name,
-		            MaxTextureBytes >> 20);
+		            MaxImageBytes >> 20);
 	if (m_Shape == Gpu::TextureShape::Cube && width != height)
 		throw Error("A cube map cannot be {}x{}: its faces must be square", width, height);
+}
+
+void Texture::Replace(const TextureSpecification& specification, Bytes storedPixels)
+{
+	const ImageFormat format = specification.Format == ImageFormat::Automatic
+	                               ? ImageFormat::RGBA8
+	                               : CheckEnum("A texture's format", specification.Format, ImageFormat::Depth);
+	CheckFilter(specification.MinFilter);
+	CheckFilter(specification.MagFilter);
+	CheckWrap(specification.Wrap);
+	CheckSize(specification.Width, specification.Height, format);
 	if (m_Shape != Gpu::TextureShape::Flat && format >= ImageFormat::R32I)
 		throw Error("A cube map or array holds colours, so it cannot be {}", Gpu::GetInfo(format).Name);
 
@@ -110,15 +127,15 @@ void Texture::SetFilter(TextureFilter minFilter, TextureFilter magFilter)
 {
 	BeforeChange();
 	m_Version++;
-	m_Specification.MinFilter = minFilter;
-	m_Specification.MagFilter = magFilter;
+	m_Specification.MinFilter = CheckFilter(minFilter);
+	m_Specification.MagFilter = CheckFilter(magFilter);
 }
 
 void Texture::SetWrap(TextureWrap wrap)
 {
 	BeforeChange();
 	m_Version++;
-	m_Specification.Wrap = wrap;
+	m_Specification.Wrap = CheckWrap(wrap);
 }
 
 Gpu::TextureDesc Texture::Describe() const
@@ -155,11 +172,19 @@ Gpu::TextureHandle Texture::Use(CommandRecorder& recorder) const
 		return m_Handle;
 	}
 	const size_t faceBytes = GetStoredBytes(GetWholeArea());
-	Bytes pixels = std::exchange(m_StoredPixels, {});
-	pixels.resize(faceBytes * CountFaces());
-	for (uint32_t face = 0; face < CountFaces(); face++)
-		Upload(recorder, std::span(pixels).subspan(face * faceBytes, faceBytes), face, GetWholeArea(),
-		       face + 1 == CountFaces());
+	try
+	{
+		m_StoredPixels.resize(faceBytes * CountFaces());
+		for (uint32_t face = 0; face < CountFaces(); face++)
+			Upload(recorder, std::span(m_StoredPixels).subspan(face * faceBytes, faceBytes), face, GetWholeArea(),
+			       face + 1 == CountFaces());
+	}
+	catch (...)
+	{
+		recorder.Discard(m_Handle); // The pixels are kept for the next try.
+		throw;
+	}
+	m_StoredPixels = Bytes();
 	return m_Handle;
 }
 
@@ -205,7 +230,7 @@ void Texture::Write(const void* pixels, size_t bytes, uint32_t face, const Rect&
 		context->LimitStagedMemory();
 		if (!m_Handle)
 			Use(context->GetRecorder());
-		if (bytes == GetStoredBytes(area))
+		if (IsStoredAsGiven(format))
 			Upload(context->GetRecorder(), given, face, area, true);
 		else
 			Upload(context->GetRecorder(), ToStored(given, format), face, area, true);
@@ -223,6 +248,7 @@ void Texture::Write(const void* pixels, size_t bytes, uint32_t face, const Rect&
 
 Bytes Texture::Read(uint32_t face, const Rect& area)
 {
+	MainThread::Check("Reading a texture");
 	if (!m_Handle && !m_RenderTarget && m_StoredPixels.size() == GetStoredBytes(area))
 		return FromStored(m_StoredPixels, m_Specification.Format);
 	RenderContext& context = RenderContext::Get("Reading a texture");
@@ -236,11 +262,11 @@ Bytes Texture::Read(uint32_t face, const Rect& area)
 }
 
 static DecodedImage LoadImageFile(AssetWatch& watch, const std::filesystem::path& path, ImageFormat format,
-                                  bool bottomRowFirst)
+                                  Gpu::TextureShape shape)
 {
 	const std::filesystem::path found = Files::FindAsset(path);
 	watch.Track(found);
-	return DecodeImage(ReadImageFile(found), path.string(), format, bottomRowFirst);
+	return DecodeImage(ReadImageFile(found), path.string(), format, shape);
 }
 
 /// The specification for a texture whose size will come from an image.
@@ -255,8 +281,9 @@ Ref<Texture2D> Texture2D::Create(const std::filesystem::path& path, const Textur
 	Ref<Texture2D> texture = Create(WithoutSize(specification));
 	texture->m_Path = path;
 	texture->m_FileSettings = specification;
-	texture->Watch(
-	    [path, format = specification.Format](AssetWatch& watch) { return LoadImageFile(watch, path, format, true); });
+	texture->Watch([path, format = specification.Format](AssetWatch& watch) {
+		return LoadImageFile(watch, path, format, Gpu::TextureShape::Flat);
+	});
 	return texture;
 }
 
@@ -265,7 +292,8 @@ Ref<Texture2D> Texture2D::Decode(std::string_view fileBytes, std::string_view na
 {
 	Ref<Texture2D> texture = Create(WithoutSize(specification));
 	// It tracks no file, so it runs only now, while the views are valid.
-	texture->Watch([=](AssetWatch&) { return DecodeImage(fileBytes, name, specification.Format, true); });
+	texture->Watch(
+	    [=](AssetWatch&) { return DecodeImage(fileBytes, name, specification.Format, Gpu::TextureShape::Flat); });
 	return texture;
 }
 
@@ -274,10 +302,10 @@ Ref<TextureCube> TextureCube::Create(const std::array<std::filesystem::path, 6>&
 {
 	Ref<TextureCube> texture = Create(WithoutSize(specification));
 	texture->Watch([faces, format = specification.Format](AssetWatch& watch) {
-		DecodedImage all = LoadImageFile(watch, faces[0], format, false);
+		DecodedImage all = LoadImageFile(watch, faces[0], format, Gpu::TextureShape::Cube);
 		for (const std::filesystem::path& path : std::span(faces).subspan(1))
 		{
-			const DecodedImage face = LoadImageFile(watch, path, all.Format, false);
+			const DecodedImage face = LoadImageFile(watch, path, all.Format, Gpu::TextureShape::Cube);
 			if (face.Width != all.Width || face.Height != all.Width)
 				throw Error(
 				    "{}: this face is {}x{} and the first is {}x{}, but a cube map's faces must be equal squares",

@@ -76,6 +76,7 @@ private:
 	void Upload(CommandRecorder& recorder, std::span<const std::byte> storedPixels, uint32_t face, const Rect& area,
 	            bool withMips) const;
 	void Evict(CommandRecorder& recorder) override;
+	void CheckSize(uint32_t width, uint32_t height, ImageFormat format) const;
 	Gpu::TextureDesc Describe() const;
 
 	uint32_t CountFaces() const { return m_Layers; }
@@ -99,10 +100,6 @@ private:
 class Texture2D final : public Texture
 {
 public:
-	explicit Texture2D(const TextureSpecification& specification) : Texture(specification, Gpu::TextureShape::Flat, 1)
-	{
-	}
-
 	/// Loads PNG, JPEG, BMP, TGA or HDR, and again whenever the file is saved. A bad file is logged, and a placeholder
 	/// drawn.
 	static Ref<Texture2D> Create(const std::filesystem::path& path, const TextureSpecification& specification = {});
@@ -113,7 +110,7 @@ public:
 	/// Starts as zeros.
 	static Ref<Texture2D> Create(const TextureSpecification& specification)
 	{
-		return CreateRef<Texture2D>(specification);
+		return MainThread::Own(new Texture2D(specification));
 	}
 
 	static Ref<Texture2D> Create(uint32_t width, uint32_t height)
@@ -137,6 +134,10 @@ public:
 private:
 	friend class SpriteCopy;
 
+	explicit Texture2D(const TextureSpecification& specification) : Texture(specification, Gpu::TextureShape::Flat, 1)
+	{
+	}
+
 	Ref<SpriteCopy> m_SpriteCopy;
 	std::filesystem::path m_Path;
 	TextureSpecification m_FileSettings;
@@ -146,36 +147,38 @@ private:
 class TextureArray final : public Texture
 {
 public:
+	static Ref<TextureArray> Create(const TextureSpecification& specification, uint32_t layers)
+	{
+		return MainThread::Own(new TextureArray(specification, layers));
+	}
+
+	void SetData(uint32_t layer, const void* pixels, size_t bytes) { Write(pixels, bytes, layer, GetWholeArea()); }
+
+private:
 	TextureArray(const TextureSpecification& specification, uint32_t layers)
 	    : Texture(specification, Gpu::TextureShape::Array, layers)
 	{
 	}
-
-	static Ref<TextureArray> Create(const TextureSpecification& specification, uint32_t layers)
-	{
-		return CreateRef<TextureArray>(specification, layers);
-	}
-
-	void SetData(uint32_t layer, const void* pixels, size_t bytes) { Write(pixels, bytes, layer, GetWholeArea()); }
 };
 
 /// Six square faces in the order +x, -x, +y, -y, +z, -z. As in OpenGL, a face has its top row first.
 class TextureCube final : public Texture
 {
 public:
-	explicit TextureCube(const TextureSpecification& specification) : Texture(specification, Gpu::TextureShape::Cube, 6)
-	{
-	}
-
 	static Ref<TextureCube> Create(const std::array<std::filesystem::path, 6>& faces,
 	                               const TextureSpecification& specification = {});
 
 	static Ref<TextureCube> Create(const TextureSpecification& specification)
 	{
-		return CreateRef<TextureCube>(specification);
+		return MainThread::Own(new TextureCube(specification));
 	}
 
 	void SetData(uint32_t face, const void* pixels, size_t bytes) { Write(pixels, bytes, face, GetWholeArea()); }
+
+private:
+	explicit TextureCube(const TextureSpecification& specification) : Texture(specification, Gpu::TextureShape::Cube, 6)
+	{
+	}
 };
 
 }

@@ -7,7 +7,12 @@
 
 namespace Engine {
 
-VertexArray::VertexArray(Topology topology) : m_Topology(topology) {}
+static Topology CheckTopology(Topology topology)
+{
+	return CheckEnum("VertexArray: the topology", topology, Topology::Points);
+}
+
+VertexArray::VertexArray(Topology topology) : m_Topology(CheckTopology(topology)) {}
 
 VertexArray::~VertexArray()
 {
@@ -43,7 +48,7 @@ void VertexArray::SetIndexBuffer(const Ref<IndexBuffer>& buffer)
 void VertexArray::SetTopology(Topology topology)
 {
 	BeforeChange();
-	m_Topology = topology;
+	m_Topology = CheckTopology(topology);
 }
 
 void VertexArray::SetBounds(const std::optional<Bounds>& bounds)
@@ -64,7 +69,10 @@ Bounds VertexArray::GetBounds() const
 
 const std::optional<Bounds>& VertexArray::MeasureBounds(const PositionAttribute& attribute) const
 {
-	const VertexBuffer& buffer = *m_VertexBuffers.at(attribute.Buffer);
+	if (attribute.Buffer >= m_VertexBuffers.size() || attribute.Offset + attribute.Components * sizeof(float) >
+	                                                      m_VertexBuffers[attribute.Buffer]->GetLayout().GetStride())
+		throw Error("VertexArray::MeasureBounds: the attribute lies outside the mesh's layouts");
+	const VertexBuffer& buffer = *m_VertexBuffers[attribute.Buffer];
 	const uint32_t stride = buffer.GetLayout().GetStride();
 	const std::tuple question(attribute, buffer.GetVersion(), stride);
 	if (std::exchange(m_MeasuredFor, question) == question)

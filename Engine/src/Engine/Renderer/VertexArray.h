@@ -11,10 +11,12 @@ class RepeatedMesh;
 class VertexArray final : public GpuResource
 {
 public:
-	explicit VertexArray(Topology topology);
 	~VertexArray() override;
 
-	static Ref<VertexArray> Create(Topology topology = Topology::Triangles) { return CreateRef<VertexArray>(topology); }
+	static Ref<VertexArray> Create(Topology topology = Topology::Triangles)
+	{
+		return MainThread::Own(new VertexArray(topology));
+	}
 
 	static Ref<VertexArray> Create(const Ref<VertexBuffer>& vertices, const Ref<IndexBuffer>& indices = nullptr,
 	                               Topology topology = Topology::Triangles);
@@ -57,6 +59,8 @@ public:
 private:
 	friend class DrawResolver;
 	friend class Batcher;
+
+	explicit VertexArray(Topology topology);
 
 	void Evict(CommandRecorder&) override {}
 

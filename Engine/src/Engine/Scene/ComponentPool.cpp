@@ -1,5 +1,7 @@
 #include "Engine/Scene/ComponentPool.h"
 
+#include "Engine/Core/Error.h"
+
 #include <algorithm>
 
 namespace Engine {
@@ -19,7 +21,9 @@ ComponentType AddComponentType(Scope<ComponentPool> (*makePool)())
 
 Scope<ComponentPool> MakeComponentPool(ComponentType type)
 {
-	return GetPoolMakers().at(type)();
+	if (type >= GetPoolMakers().size())
+		throw Error("There is no component type {}. Get one from GetComponentType.", type);
+	return GetPoolMakers()[type]();
 }
 
 void ComponentPool::Link(uint32_t slot)
@@ -44,15 +48,21 @@ void ComponentPool::CloseGaps()
 {
 	// From the back, so that what fills a gap is never one itself.
 	std::sort(m_Gaps.begin(), m_Gaps.end());
-	for (; !m_Gaps.empty(); m_Gaps.pop_back())
+	while (!m_Gaps.empty())
 	{
-		const uint32_t gap = m_Gaps.back(), moved = m_SlotOfIndex.back();
-		MoveLastTo(gap);
-		if (moved != None)
-			m_IndexOfSlot[moved] = gap;
-		m_SlotOfIndex[gap] = moved;
-		m_SlotOfIndex.pop_back();
+		const uint32_t gap = m_Gaps.back();
+		m_Gaps.pop_back();
+		CloseGap(gap);
 	}
+}
+
+void ComponentPool::MoveLastSlotTo(size_t index)
+{
+	const uint32_t moved = m_SlotOfIndex.back();
+	if (moved != None)
+		m_IndexOfSlot[moved] = uint32_t(index);
+	m_SlotOfIndex[index] = moved;
+	m_SlotOfIndex.pop_back();
 }
 
 }

@@ -51,8 +51,10 @@ public:
 protected:
 	void Link(uint32_t slot);
 	uint32_t GetIndex(uint32_t slot) const { return m_IndexOfSlot[slot]; }
-	/// Moves the last component to `index`, or just drops it if that is where it is.
-	virtual void MoveLastTo(size_t index) = 0;
+	/// Gives the last component's slot the gap at `index`, or just drops it if that is where it is.
+	void MoveLastSlotTo(size_t index);
+	/// Does the same to the components, and destroys the removed one last: its destructor may use the pool.
+	virtual void CloseGap(size_t index) = 0;
 
 private:
 	void CloseGaps();
@@ -114,12 +116,14 @@ public:
 private:
 	static constexpr size_t PageSize = 512;
 
-	void MoveLastTo(size_t index) override
+	void CloseGap(size_t index) override
 	{
+		[[maybe_unused]] const T removed = std::move(At(index));
 		const size_t last = GetSize() - 1;
 		if (index != last)
 			At(index) = std::move(At(last));
 		m_Pages[last / PageSize].pop_back();
+		MoveLastSlotTo(index);
 	}
 
 	std::vector<std::vector<T>> m_Pages;

@@ -1,9 +1,16 @@
 #include "Engine/Scene/Scene.h"
 
+#include "Engine/Renderer/Internal/RenderContext.h"
 #include "Engine/Scene/SceneRenderer.h"
 #include "Engine/Scene/Script.h"
 
+#include <deque>
+#include <mutex>
+
 namespace Engine {
+
+/// A scene may be destroyed on any thread.
+static std::mutex s_AnchorMutex;
 
 template<typename Anchor>
 static std::vector<Anchor*>& GetSpareAnchors()
@@ -14,6 +21,8 @@ static std::vector<Anchor*>& GetSpareAnchors()
 
 Scene::Scene() : m_Renderer(CreateScope<SceneRenderer>(*this))
 {
+	MainThread::Check("Making or loading a Scene");
+	const std::lock_guard lock(s_AnchorMutex);
 	auto& spare = GetSpareAnchors<Entity::Anchor>();
 	if (spare.empty())
 		spare.push_back(new Entity::Anchor);
@@ -24,13 +33,23 @@ Scene::Scene() : m_Renderer(CreateScope<SceneRenderer>(*this))
 
 Scene::~Scene()
 {
-	Each<NativeScriptComponent>([](Entity, NativeScriptComponent& script) { script.Stop(); });
+	StopScripts();
 	m_Anchor->Owner = nullptr;
+	const std::lock_guard lock(s_AnchorMutex);
 	GetSpareAnchors<Entity::Anchor>().push_back(m_Anchor);
+}
+
+void Scene::StopScripts()
+{
+	PoolOf<NativeScriptComponent>& scripts = GetPool<NativeScriptComponent>();
+	const ComponentPool::Visit visiting(scripts);
+	for (size_t i = 0; i < scripts.GetSize(); i++)
+		scripts.At(i).Stop();
 }
 
 uint32_t Scene::Check(Entity entity, const char* call) const
 {
+	MainThread::Check(call);
 	if (&entity.GetScene() != this)
 		throw Error("{}: '{}' belongs to another Scene", call, entity.GetName());
 	return entity.m_Slot;
@@ -38,9 +57,10 @@ uint32_t Scene::Check(Entity entity, const char* call) const
 
 ComponentPool& Scene::AddPool(ComponentType type)
 {
+	Scope<ComponentPool> pool = MakeComponentPool(type);
 	if (type >= m_Pools.size())
 		m_Pools.resize(type + size_t(1));
-	return *(m_Pools[type] = MakeComponentPool(type));
+	return *(m_Pools[type] = std::move(pool));
 }
 
 void Scene::Link(uint32_t slot, uint32_t parent, uint32_t next)
@@ -65,6 +85,7 @@ void Scene::Unlink(uint32_t slot)
 Entity Scene::CreateEntityWithUUID(UUID id, std::string name)
 {
 	static uint32_t lastGeneration = 0;
+	MainThread::Check("Scene::CreateEntity");
 	if (id == 0 || m_SlotOfID.contains(id))
 		throw Error("the ID {:016x} is {}", uint64_t(id), id == 0 ? "not allowed" : "used twice");
 	if (m_FreeSlots.empty())
@@ -114,6 +135,11 @@ void Scene::DestroyEntity(Entity entity)
 	if (!entity)
 		return;
 
+	// The components are destroyed when these end, so a destructor that uses the scene finds it in order.
+	std::deque<ComponentPool::Visit> visits;
+	for (const Scope<ComponentPool>& pool : m_Pools)
+		if (pool)
+			visits.emplace_back(*pool);
 	const std::vector<Entity> tree = ListTree(entity);
 	Unlink(entity.m_Slot);
 	for (const Entity doomed : tree)
@@ -195,7 +221,7 @@ void Scene::TakeEntitiesOf(Scene& other)
 	if (std::any_of(m_Pools.begin(), m_Pools.end(), [](const auto& pool) { return pool && pool->IsBeingVisited(); }))
 		throw Error(
 		    "Scene::Load cannot run inside a script or Scene::Each. Hand it to Application::SubmitToMainThread.");
-	Each<NativeScriptComponent>([](Entity, NativeScriptComponent& script) { script.Stop(); });
+	StopScripts();
 	std::swap(m_Nodes, other.m_Nodes);
 	std::swap(m_Generations, other.m_Generations);
 	std::swap(m_FreeSlots, other.m_FreeSlots);
@@ -212,6 +238,7 @@ void Scene::OnUpdate(Timestep step)
 
 void Scene::Render(const Camera& camera, const DrawMore& drawMore)
 {
+	const DrawScope scope("Scene::Render");
 	m_Renderer->Render(camera, drawMore);
 }
 void Scene::Render()
@@ -220,6 +247,7 @@ void Scene::Render()
 }
 Entity Scene::Pick(const Ray& ray)
 {
+	MainThread::Check("Scene::Pick");
 	return m_Renderer->Pick(ray);
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "Engine/Core/Error.h"
+#include "Engine/Core/MainThread.h"
 #include "Engine/Core/Timestep.h"
 #include "Engine/Core/UUID.h"
 #include "Engine/Math/Camera.h"
@@ -108,6 +109,7 @@ public:
 	template<typename First, typename... Rest, typename Visit>
 	void Each(const Visit& visit)
 	{
+		MainThread::Check("Scene::Each");
 		PoolOf<First>& pool = GetPool<First>();
 		const ComponentPool::Visit visiting(pool);
 		[&](PoolOf<Rest>&... others) {
@@ -171,6 +173,7 @@ private:
 	void Unlink(uint32_t slot);
 	ComponentPool& AddPool(ComponentType type);
 	void TakeEntitiesOf(Scene& other);
+	void StopScripts();
 
 	Entity::Anchor* m_Anchor;
 	std::vector<Node> m_Nodes;
@@ -209,6 +212,7 @@ T& Entity::GetComponent() const
 template<typename T, typename... Args>
 T& Entity::AddComponent(Args&&... args) const
 {
+	MainThread::Check("Entity::AddComponent");
 	if (HasComponent<T>())
 		ThrowAboutComponent("Entity::AddComponent: '{}' already has a {}. Use GetComponent.", typeid(T));
 	return GetScene().GetPool<T>().Add(m_Slot, std::forward<Args>(args)...);
@@ -219,6 +223,7 @@ void Entity::RemoveComponent() const
 {
 	static_assert(!std::is_same_v<T, Transform> && !std::is_same_v<T, TagComponent>,
 	              "Every entity keeps its transform and its name");
+	MainThread::Check("Entity::RemoveComponent");
 	GetScene().GetPool<T>().Remove(m_Slot);
 }
 

@@ -65,6 +65,13 @@ void RestoreTree(Scene& scene, std::vector<RemovedEntity>&& removed)
 
 }
 
+void SceneHistory::Check(Entity entity) const
+{
+	MainThread::Check("Using a SceneHistory");
+	if (&entity.GetScene() != &m_Scene)
+		throw Error("SceneHistory: '{}' belongs to another Scene", entity.GetName());
+}
+
 void SceneHistory::Push(Step step)
 {
 	EndGesture();
@@ -83,6 +90,7 @@ void SceneHistory::Push(Step step)
 
 SceneHistory::Step SceneHistory::MakeExistenceStep(Entity entity)
 {
+	Check(entity);
 	return {entity.GetUUID(), [this, id = entity.GetUUID(), removed = std::vector<RemovedEntity>()]() mutable {
 		        if (const Entity present = m_Scene.GetEntityByUUID(id))
 			        removed = RemoveTree(m_Scene, present);
@@ -93,6 +101,10 @@ SceneHistory::Step SceneHistory::MakeExistenceStep(Entity entity)
 
 SceneHistory::Step SceneHistory::MakeComponentStep(Entity entity, ComponentType type, Ref<void> other)
 {
+	Check(entity);
+	m_Scene.GetPool(type); // Throws for a type that does not exist.
+	if (!other && (type == GetComponentType<Transform>() || type == GetComponentType<TagComponent>()))
+		throw Error("SceneHistory: every entity keeps its transform and its name");
 	return {entity.GetUUID(), [this, id = entity.GetUUID(), type, held = std::move(other)]() mutable {
 		        if (const Entity present = m_Scene.GetEntityByUUID(id))
 			        m_Scene.GetPool(type).Swap(present.GetSlot(), held);
@@ -112,6 +124,7 @@ void SceneHistory::Delete(Entity entity)
 
 void SceneHistory::Reparent(Entity entity, Entity parent)
 {
+	Check(entity);
 	const Position position(entity);
 	const Transform transform = entity.GetTransform();
 	entity.SetParent(parent);
@@ -127,8 +140,6 @@ void SceneHistory::Reparent(Entity entity, Entity parent)
 
 void SceneHistory::SetComponent(Entity entity, ComponentType type, Ref<void> component)
 {
-	if (!component && (type == GetComponentType<Transform>() || type == GetComponentType<TagComponent>()))
-		throw Error("SceneHistory::SetComponent: every entity keeps its transform and its name");
 	Push(MakeComponentStep(entity, type, std::move(component)));
 	m_Steps.back().Toggle();
 }

@@ -37,6 +37,8 @@ public:
 
 	bool HasUnsavedEdits() const { return m_Saved != m_Done; }
 	void MarkSaved();
+	/// For a scene that differs from its file in a way that no step undoes.
+	void MarkUnsaved() { m_Saved.reset(); }
 	void Clear();
 	/// Changes with every edit, undo and redo.
 	uint64_t GetVersion() const { return m_Version; }
@@ -49,6 +51,7 @@ private:
 		std::function<void()> Toggle;
 	};
 
+	void Check(Entity entity) const;
 	void Push(Step step);
 	Step MakeComponentStep(Entity entity, ComponentType type, Ref<void> other);
 	Step MakeExistenceStep(Entity entity);

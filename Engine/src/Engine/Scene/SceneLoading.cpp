@@ -205,17 +205,18 @@ public:
 
 	void Read(const std::string& text)
 	{
-		bool inEntities = false;
+		SceneFormat::CheckLimits(text);
+		bool inEntities = false, foundStray = false;
 		Json root = Json::parse(text, [&](int depth, Json::parse_event_t event, Json& value) {
-			if (depth > SceneFormat::MaxNesting)
-				throw Error("{} nests more than {} deep", inEntities ? fmt::format("entity {}", m_Count + 1) : "it",
-				            SceneFormat::MaxNesting);
 			if (depth == 1 && event == Json::parse_event_t::key)
 				inEntities = value == "entities";
-			if (depth != 2 || !inEntities || event != Json::parse_event_t::object_end)
+			if (depth != 2 || (event != Json::parse_event_t::object_end && event != Json::parse_event_t::value &&
+			                   event != Json::parse_event_t::array_end))
 				return true;
-			if (++m_Count > SceneFormat::MaxEntities)
-				throw Error("it has more than {} entities", SceneFormat::MaxEntities);
+			// One is enough to refuse the file, and the parser looks through all that are kept after each object.
+			if (!inEntities || event != Json::parse_event_t::object_end)
+				return !std::exchange(foundStray, true);
+			m_Count++;
 			if (m_FirstProblem.empty())
 				TryEntity(value);
 			return false;

@@ -1,5 +1,7 @@
 #include "Engine/Scene/Script.h"
 
+#include "Engine/Core/Log.h"
+
 namespace Engine {
 
 std::map<std::string, ScriptMaker>& GetNamedScripts()
@@ -42,16 +44,37 @@ void NativeScriptComponent::Update(Entity entity, Timestep step)
 	const bool starting = !m_Running;
 	const Ref<ScriptableEntity> script = starting ? m_Running = m_Make() : m_Running;
 	script->m_Entity = entity;
-	if (starting)
-		script->OnCreate();
+	try
+	{
+		if (starting)
+			script->OnCreate();
+	}
+	catch (...)
+	{
+		if (m_Running == script)
+			m_Running.reset(); // It never started, so it gets no other call. The next Update makes a new one.
+		throw;
+	}
 	if (m_Running == script)
 		script->OnUpdate(step);
 }
 
 void NativeScriptComponent::Stop()
 {
-	if (const Ref<ScriptableEntity> script = std::exchange(m_Running, nullptr))
-		script->OnDestroy();
+	// This runs in destructors and half-way through a load, where nothing can be undone.
+	try
+	{
+		if (const Ref<ScriptableEntity> script = std::exchange(m_Running, nullptr))
+			script->OnDestroy();
+	}
+	catch (const std::exception& error)
+	{
+		ENGINE_ERROR("A script's OnDestroy threw: {}", error.what());
+	}
+	catch (...)
+	{
+		ENGINE_ERROR("A script's OnDestroy threw something that is not a std::exception");
+	}
 }
 
 }

@@ -21,7 +21,7 @@ protected:
 	/// Runs before its first OnUpdate.
 	virtual void OnCreate() {}
 	virtual void OnUpdate(Timestep) {}
-	/// Runs once, however the script ends. It must not throw.
+	/// Runs once, however the script ends. What it throws is logged.
 	virtual void OnDestroy() {}
 
 private:

@@ -6,6 +6,7 @@
 #include "Engine/ShaderCompiler/Glslang.h"
 #include "Engine/ShaderCompiler/MatrixProducts.h"
 #include "Engine/ShaderCompiler/PositionProof.h"
+#include "Engine/ShaderCompiler/Safety.h"
 #include "Engine/ShaderCompiler/Samplers.h"
 #include "Engine/ShaderCompiler/StageLinks.h"
 
@@ -79,6 +80,11 @@ CompiledShader Link(const StageSpirv& vertexSpirv, const StageSpirv& fragmentSpi
 	interface.ReadsVertexOrPrimitiveIndex =
 	    reads(vertex, spv::BuiltInVertexIndex) || reads(fragment, spv::BuiltInPrimitiveId);
 	interface.Position = ProvePosition(vertex, shader.Vertex.Loose, interface);
+	for (Module* module : {&vertex, &fragment})
+	{
+		CollectFeatures(*module, interface);
+		ClampIndices(*module);
+	}
 	ExpandMatrixProducts(vertex);
 	shader.Vertex.Spirv = vertex.Assemble();
 	shader.Fragment.Spirv = fragment.Assemble();
@@ -93,8 +99,11 @@ void Validate(const CompiledShader& shader)
 	tools.SetMessageConsumer(
 	    [&](spv_message_level_t, const char*, const spv_position_t&, const char* message) { problem = message; });
 	const Gpu::ProgramDesc program = BuildVariant(shader, {.WithGlsl = true});
-	if (!tools.Validate(program.Vertex.Spirv) || !tools.Validate(program.Fragment.Spirv))
-		throw Error("it uses something that cannot run on both backends: {}", problem);
+	spvtools::ValidatorOptions options;
+	options.SetFriendlyNames(false); // Numbering names that repeat takes the square of their count.
+	for (const Gpu::StageCode* stage : {&program.Vertex, &program.Fragment})
+		if (!tools.Validate(stage->Spirv.data(), stage->Spirv.size(), options))
+			throw Error("it uses something that cannot run on both backends: {}", problem);
 }
 
 }

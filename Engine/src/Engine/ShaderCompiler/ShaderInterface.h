@@ -88,7 +88,8 @@ struct ShaderInterface
 	std::vector<UniformBlock> Blocks;
 	std::vector<VertexInput> Inputs;
 	std::array<std::optional<NumberKind>, Gpu::MaxColorAttachments> Outputs;
-	uint32_t VaryingLocations = 0;
+	uint32_t VaryingLocations = 0, ClipDistances = 0;
+	Gpu::ShaderFeatures Features;
 
 	std::optional<PositionSource> Position;
 	/// Merging numbers instances, and repeating a mesh numbers vertices and primitives, so these rule them out.

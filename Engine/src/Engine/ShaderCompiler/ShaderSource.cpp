@@ -139,8 +139,20 @@ private:
 		throw Error("{}:{}: {}", m_Open.back().Path.string(), line.Number, cause);
 	}
 
+	void CountOperators(const SourceLine& line, std::string_view text)
+	{
+		for (const char letter : text)
+			if (std::string_view(";,{}#").find(letter) != std::string_view::npos)
+				m_Operators = 0;
+			else if (std::string_view("+-*/%&|^<>[").find(letter) != std::string_view::npos &&
+			         ++m_Operators > MaxOperators)
+				Fail(line, fmt::format("this expression has more than {} operators. Split it into statements.",
+				                       MaxOperators));
+	}
+
 	void Emit(const SourceLine& line, std::string_view text)
 	{
+		CountOperators(line, text);
 		constexpr std::string_view version = "__VERSION__";
 		for (size_t at = text.find(version); at != std::string_view::npos; at = text.find(version))
 		{
@@ -160,6 +172,15 @@ private:
 		m_Stage.Version = version;
 	}
 
+	void CountIncluded(const SourceLine& line, size_t bytes)
+	{
+		if ((m_IncludedBytes += bytes) > MaxSourceBytes)
+			Fail(line,
+			     fmt::format(
+			         "the includes add up to more than {} MiB. Put #pragma once in files that are included often.",
+			         MaxSourceBytes >> 20));
+	}
+
 	void Include(const SourceLine& line, std::string_view argument)
 	{
 		if (argument.size() < 3 || !((argument.front() == '"' && argument.back() == '"') ||
@@ -176,6 +197,8 @@ private:
 		if (m_Open.size() > MaxIncludeDepth)
 			Fail(line, fmt::format("includes nest more than {} deep", MaxIncludeDepth));
 
+		constexpr size_t costOfOpening = 1024;
+		CountIncluded(line, costOfOpening);
 		std::string text;
 		try
 		{
@@ -188,13 +211,7 @@ private:
 			Emit(line, fmt::format("#error engine_include_{}", m_Stage.Files.size() - 1));
 			return;
 		}
-		constexpr size_t costOfOpening = 1024;
-		m_IncludedBytes += text.size() + costOfOpening;
-		if (m_IncludedBytes > MaxSourceBytes)
-			Fail(line,
-			     fmt::format(
-			         "the includes add up to more than {} MiB. Put #pragma once in files that are included often.",
-			         MaxSourceBytes >> 20));
+		CountIncluded(line, text.size());
 		Open(file);
 		for (const SourceLine& included : SplitLines(file, text))
 			Add(included);
@@ -205,7 +222,7 @@ private:
 	StageSource m_Stage;
 	std::vector<OpenFile> m_Open;
 	std::set<fs::path> m_IncludedOnce;
-	size_t m_IncludedBytes = 0;
+	size_t m_IncludedBytes = 0, m_Operators = 0;
 };
 
 struct Section

@@ -10,6 +10,8 @@ namespace Engine::Glsl {
 
 constexpr size_t MaxSourceBytes = size_t(4) << 20;
 constexpr size_t MaxIncludeDepth = 32;
+/// Between two commas or semicolons. glslang recurses once for each, and would overflow the stack.
+constexpr size_t MaxOperators = 2000;
 /// Stands where the user wrote __VERSION__, which would give the version that is compiled rather than theirs.
 constexpr std::string_view VersionMacro = "engine_UserVersion";
 

@@ -93,6 +93,9 @@ public:
 	std::string GetName(Id id, uint32_t member = Whole) const;
 	void SetName(Id id, std::string_view name, uint32_t member = Whole);
 
+	/// Capabilities, extensions and the entry point.
+	const std::list<Instruction>& GetPreamble() const { return m_Preamble; }
+
 	Id GetEntryPoint() const { return m_EntryPoint; }
 
 	void SetEntryPoint(Id function) { m_EntryPoint = function; }

@@ -264,7 +264,7 @@ ObjectLookup FindObject(StageEditor& vertex, uint32_t recordBytes)
 void PassRecordOn(StageEditor& vertex, StageEditor& fragment, Id firstRow, const StageEditor::RowReader& readRow,
                   uint32_t location)
 {
-	constexpr size_t mostRows = 4, locationsOnAnyDevice = 16;
+	constexpr size_t mostRows = 4, locationsOnAnyDevice = 14; // Of Vulkan's least 16, built-ins may take 2.
 	const auto forward = [&](Id value, Id typeInFragment) {
 		vertex.Store(vertex.AddFlatVarying(spv::StorageClassOutput, vertex.Code[value].Type, location), value);
 		return fragment.Load(fragment.AddFlatVarying(spv::StorageClassInput, typeInFragment, location++));
@@ -290,7 +290,22 @@ void FinishPosition(StageEditor& vertex, Id exists)
 	                        code.FloatConstant(0.5f)});
 	if (exists != 0)
 		depth = code.Append(spv::OpSelect, real, {exists, depth, code.FloatConstant(-1.0f)});
-	vertex.Store(pointer, code.Append(spv::OpCompositeInsert, vec4, {depth, position, 2}));
+	// What a GPU draws for NaN is undefined. This point in its place gives a shape no area, whatever its other corners
+	// are. The test is on the bits, since a driver may assume that no float is NaN.
+	constexpr uint32_t exponent = 0x7F800000;
+	const Id sum = code.Append(
+	    spv::OpFAdd, real,
+	    {code.Append(spv::OpFAdd, real, {vertex.Extract(position, 0), vertex.Extract(position, 1)}), depth});
+	const Id bits = code.Append(spv::OpBitwiseAnd, code.UInt(),
+	                            {code.Append(spv::OpBitcast, code.UInt(), {sum}), code.UIntConstant(exponent)});
+	const Id finite =
+	    code.Append(spv::OpINotEqual, code.Intern(spv::OpTypeBool, {}), {bits, code.UIntConstant(exponent)});
+	Words parts;
+	for (uint32_t i = 0; i < 4; i++)
+		parts.push_back(code.Append(
+		    spv::OpSelect, real,
+		    {finite, i == 2 ? depth : vertex.Extract(position, i), code.FloatConstant(i == 2 ? -1.0f : 0.0f)}));
+	vertex.Store(pointer, code.Append(spv::OpCompositeConstruct, vec4, parts));
 }
 
 /// Tutorials write `out vec3 color`, which leaves alpha undefined. With blending on by default it has to be 1.
@@ -349,7 +364,7 @@ Gpu::ProgramDesc BuildVariant(const CompiledShader& shader, const VariantDesc& d
 	fragment.CallUserMain();
 	WidenOutputs(fragment);
 	return {vertex.Finish(desc.WithGlsl), fragment.Finish(desc.WithGlsl), uint32_t(interface.Blocks.size()) + 1,
-	        interface.TextureUnits};
+	        interface.TextureUnits, interface.ClipDistances};
 }
 
 }

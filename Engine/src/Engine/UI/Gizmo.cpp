@@ -1,5 +1,6 @@
 #include "Engine/UI/Gizmo.h"
 
+#include "Engine/Core/Error.h"
 #include "Engine/Events/Input.h"
 #include "Engine/UI/GizmoHandles.h"
 #include "Engine/UI/Widgets.h"
@@ -122,18 +123,20 @@ void ContinueDrag(Drag& drag, const Viewport& viewport, const GizmoSettings& set
 
 bool IsGizmoDragging()
 {
-	return s_Drag && ImGui::IsMouseDown(ImGuiMouseButton_Left) &&
+	return s_Drag && ImGui::GetCurrentContext() && ImGui::IsMouseDown(ImGuiMouseButton_Left) &&
 	       std::abs(ImGui::GetFrameCount() - s_Drag->LastFrame) <= 1;
 }
 
 bool WasGizmoCancelled()
 {
-	return s_CancelledFrame == ImGui::GetFrameCount();
+	return ImGui::GetCurrentContext() && s_CancelledFrame == ImGui::GetFrameCount();
 }
 
 bool Gizmo(std::string_view id, Transform& transform, const Camera& camera, const GizmoSettings& settings,
            const glm::mat4& parent)
 {
+	RequireFrame("UI::Gizmo");
+	CheckEnum("UI::Gizmo: the mode", settings.Mode, GizmoMode::Scale);
 	const Viewport viewport(camera);
 	const Transform before = transform;
 	if (s_Drag && std::abs(ImGui::GetFrameCount() - s_Drag->LastFrame) > 1)

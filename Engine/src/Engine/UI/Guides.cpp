@@ -5,6 +5,7 @@
 #include "Engine/Scene/MeshTriangles.h"
 #include "Engine/UI/Theme.h"
 #include "Engine/UI/Viewport.h"
+#include "Engine/UI/Widgets.h"
 
 namespace Engine::UI {
 
@@ -85,6 +86,7 @@ static std::vector<Edge> FindSilhouette(const MeshTriangles& triangles, const gl
 void DrawOutline(Entity entity, const Camera& camera)
 {
 	constexpr uint32_t mostTraced = 5000;
+	RequireFrame("UI::DrawOutline");
 
 	const glm::mat4 world = entity.GetWorldMatrix();
 	const Viewport viewport(camera);
@@ -133,6 +135,7 @@ static constexpr float MarkerRadius = 11.0f;
 
 void DrawLightMarkers(Scene& scene, const Camera& camera)
 {
+	RequireFrame("UI::DrawLightMarkers");
 	const Viewport viewport(camera);
 	ImDrawList& list = Viewport::GetDrawList();
 	ForEachLight(scene, [&](Entity entity, const glm::vec3& color) {
@@ -157,6 +160,8 @@ void DrawLightMarkers(Scene& scene, const Camera& camera)
 
 Entity PickLightMarker(Scene& scene, const Camera& camera, glm::vec2 point)
 {
+	if (!ImGui::GetCurrentContext())
+		return {}; // With the UI off there are no markers.
 	Entity found;
 	ForEachLight(scene, [&](Entity entity, const glm::vec3&) {
 		if (const auto center = Viewport(camera).Project(entity.GetWorldMatrix()[3]);

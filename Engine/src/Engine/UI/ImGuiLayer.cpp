@@ -1,5 +1,6 @@
 #include "Engine/UI/ImGuiLayer.h"
 
+#include "Engine/Core/Error.h"
 #include "Engine/Core/Profiler.h"
 #include "Engine/UI/ImGuiFonts.h"
 #include "Engine/UI/ImGuiInput.h"
@@ -7,6 +8,7 @@
 #include "Engine/UI/Theme.h"
 
 #include <imgui.h>
+#include <imgui_internal.h>
 
 namespace Engine {
 
@@ -20,6 +22,23 @@ static CursorShape GetWantedCursor()
 	case ImGuiMouseCursor_ResizeNS: return CursorShape::ResizeVertical;
 	default: return CursorShape::Arrow;
 	}
+}
+
+[[maybe_unused]] static void SetFlag(void* flag, const char*, ...)
+{
+	*static_cast<bool*>(flag) = true;
+}
+
+/// Ends and pops whatever was left open, on which ImGui would abort. Returns whether there was anything.
+static bool CloseOpenScopes()
+{
+	bool found = false;
+#if IMGUI_VERSION_NUM < 19123
+	ImGui::ErrorCheckEndFrameRecover(SetFlag, &found);
+#else
+	ImGui::GetIO().ConfigErrorRecoveryEnableAssert = false; // It closes them itself, and shows what they were.
+#endif
+	return found;
 }
 
 ImGuiLayer::ImGuiLayer(Window& window)
@@ -65,9 +84,19 @@ void ImGuiLayer::BeginFrame(float seconds)
 	m_Input->OnFrameBegun();
 }
 
+void ImGuiLayer::AbandonFrame()
+{
+	if (!ImGui::GetCurrentContext()->WithinFrameScope)
+		return;
+	CloseOpenScopes();
+	ImGui::EndFrame();
+}
+
 void ImGuiLayer::EndFrame()
 {
 	ENGINE_PROFILE_SCOPE("Draw UI");
+	if (CloseOpenScopes())
+		throw Error("The frame ended with an ImGui scope open. Follow each Begin with End, and each Push with Pop.");
 	ImGui::Render();
 	m_Window.SetCursorShape(GetWantedCursor());
 	m_Fonts->CollectStandIns(*ImGui::GetDrawData());

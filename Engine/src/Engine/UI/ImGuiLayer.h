@@ -38,6 +38,8 @@ private:
 	Routing Route(const Event& event);
 	void BeginFrame(float seconds);
 	void EndFrame();
+	/// Ends the frame, if one is open, without drawing it.
+	static void AbandonFrame();
 
 	Window& m_Window;
 	ImGuiContext* m_Context;

@@ -208,6 +208,7 @@ void SceneDocument::ShowQuestion()
 		if (ImGui::Button("Discard") && m_AfterSaving)
 		{
 			m_Question = Question::None;
+			m_Recovery.Forget();
 			std::exchange(m_AfterSaving, nullptr)();
 		}
 	}
@@ -228,15 +229,13 @@ void SceneDocument::ShowDialogs()
 {
 	if (m_Load)
 		ShowProgress();
+	m_Recovery.Update();
 	const char* const id = "Scene file";
+	if (m_Question == Question::None && !ImGui::IsPopupOpen(id))
+		Try([&] { m_Recovery.ShowOffer(); });
 	if (m_Question != Question::None && !ImGui::IsPopupOpen(id))
 		ImGui::OpenPopup(id);
-	const ImVec2 display = ImGui::GetIO().DisplaySize;
-	if (!ImGui::IsPopupOpen(id))
-		return;
-	ImGui::SetNextWindowPos({display.x / 2.0f, display.y / 2.0f}, ImGuiCond_Always, {0.5f, 0.5f});
-	ImGui::SetNextWindowSize({std::min(display.x, 480.0f), 0.0f});
-	if (!ImGui::BeginPopupModal(id, nullptr, ImGuiWindowFlags_NoDecoration))
+	if (!BeginDialog(id))
 		return;
 	if (m_Question != Question::None)
 		ShowQuestion();

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "Engine/Model/Model.h"
-#include "Engine/Scene/SceneHistory.h"
+#include "Engine/UI/SceneRecovery.h"
 
 namespace Engine::UI {
 
@@ -9,7 +9,11 @@ namespace Engine::UI {
 class SceneDocument
 {
 public:
-	SceneDocument(Scene& scene, SceneHistory& history) : m_Scene(scene), m_History(history) {}
+	/// Unsaved edits are kept in `recoveryFolder`, if there is one, and offered at the next start.
+	SceneDocument(Scene& scene, SceneHistory& history, std::filesystem::path recoveryFolder = {})
+	    : m_Scene(scene), m_History(history), m_Recovery(scene, history, m_Path, std::move(recoveryFolder))
+	{
+	}
 
 	/// Each asks what it needs to, and shows and logs a failure. A model is added to the scene, once it has loaded.
 	void Open(const std::filesystem::path& path);
@@ -56,6 +60,7 @@ private:
 	std::function<void()> m_AfterSaving;
 	std::deque<std::filesystem::path> m_ModelsToLoad;
 	Scope<ModelLoad> m_Load;
+	SceneRecovery m_Recovery;
 };
 
 }

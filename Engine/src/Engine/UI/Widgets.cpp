@@ -2,6 +2,7 @@
 
 #include "Engine/Core/Error.h"
 #include "Engine/Core/Hash.h"
+#include "Engine/Core/MainThread.h"
 #include "Engine/UI/Theme.h"
 
 #include <imgui_internal.h>
@@ -10,6 +11,24 @@
 #include <bit>
 
 namespace Engine::UI {
+
+void RequireFrame(const char* call)
+{
+	MainThread::Check(call);
+	if (!ImGui::GetCurrentContext() || !ImGui::GetCurrentContext()->WithinFrameScope)
+		throw Error("{} needs an open UI frame. Call it from OnImGuiRender.", call);
+}
+
+bool BeginDialog(const char* id)
+{
+	RequireFrame("UI::BeginDialog");
+	if (!ImGui::IsPopupOpen(id))
+		return false;
+	const ImVec2 display = ImGui::GetIO().DisplaySize;
+	ImGui::SetNextWindowPos({display.x / 2.0f, display.y / 2.0f}, ImGuiCond_Always, {0.5f, 0.5f});
+	ImGui::SetNextWindowSize({std::min(display.x, 480.0f), 0.0f});
+	return ImGui::BeginPopupModal(id, nullptr, ImGuiWindowFlags_NoDecoration);
+}
 
 static void Text(std::string_view text)
 {
@@ -38,6 +57,7 @@ static void StartRow(std::string_view label)
 
 const char* Row(std::string_view label)
 {
+	RequireFrame("UI::Row");
 	ImGui::AlignTextToFramePadding();
 	StartRow(label);
 	ImGui::SetNextItemWidth(-FLT_MIN);
@@ -46,12 +66,14 @@ const char* Row(std::string_view label)
 
 void Value(std::string_view label, std::string_view text)
 {
+	RequireFrame("UI::Value");
 	StartRow(label);
 	Text(text);
 }
 
 void Hint(std::string_view text)
 {
+	RequireFrame("UI::Hint");
 	ImGui::PushStyleColor(ImGuiCol_Text, ImGui::GetStyleColorVec4(ImGuiCol_TextDisabled));
 	ImGui::PushTextWrapPos();
 	Text(text);
@@ -61,6 +83,7 @@ void Hint(std::string_view text)
 
 bool ToolButton(const char* label, const char* tip, bool active)
 {
+	RequireFrame("UI::ToolButton");
 	ImGui::PushStyleColor(ImGuiCol_Button, ImGui::GetStyleColorVec4(active ? ImGuiCol_ButtonActive : ImGuiCol_Button));
 	ImGui::PushStyleColor(ImGuiCol_ButtonHovered,
 	                      ImGui::GetStyleColorVec4(active ? ImGuiCol_ButtonActive : ImGuiCol_ButtonHovered));
@@ -73,6 +96,7 @@ bool ToolButton(const char* label, const char* tip, bool active)
 
 bool SelectableText(std::string_view id, std::string_view text, bool selected, float indent)
 {
+	RequireFrame("UI::SelectableText");
 	ImGuiWindow& window = *ImGui::GetCurrentWindow();
 	const ImVec2 corner(ImGui::GetCursorScreenPos().x + indent, ImGui::GetCursorScreenPos().y);
 	text = text.substr(0, text.find('\n'));
@@ -87,16 +111,19 @@ bool SelectableText(std::string_view id, std::string_view text, bool selected, f
 
 void PushID(std::string_view id)
 {
+	RequireFrame("UI::PushID");
 	ImGui::PushID(MakeID("", id));
 }
 
 bool InputText(const char* label, std::string& text, const char* hint, ImGuiInputTextFlags flags)
 {
+	RequireFrame("UI::InputText");
 	return ImGui::InputTextWithHint(label, hint, &text, flags);
 }
 
 bool InputParagraph(const char* label, std::string& text)
 {
+	RequireFrame("UI::InputParagraph");
 	return ImGui::InputTextMultiline(label, &text, {0.0f, 3.5f * ImGui::GetFontSize()});
 }
 
@@ -119,6 +146,7 @@ static bool ResetButton(int axis, ImVec2 size)
 
 bool EditVector(std::string_view label, glm::vec3& value, float speed, const glm::vec3& resetTo, const char* format)
 {
+	RequireFrame("UI::EditVector");
 	const glm::vec3 before = value;
 	Row(label);
 	PushID(label);
@@ -158,6 +186,7 @@ bool EditAngles(std::string_view label, glm::vec3& radians)
 
 bool EditTransform(std::string_view label, Transform& transform)
 {
+	RequireFrame("UI::EditTransform");
 	if (!label.empty())
 	{
 		PushID(label);
@@ -199,6 +228,7 @@ ImTextureID GetTextureID(const Texture& texture)
 
 void Image(const Ref<Texture2D>& texture, glm::vec2 size)
 {
+	RequireFrame("UI::Image");
 	if (!texture)
 		throw Error("UI::Image: the texture is null");
 	if (size == glm::vec2(0.0f))

@@ -10,6 +10,12 @@
 /// Widgets for OnImGuiRender, beside ImGui's own. Those that edit return whether the value changed.
 namespace Engine::UI {
 
+/// Throws Error, naming `call`, where ImGui cannot be used: under `--no-ui`, between frames or on another thread.
+void RequireFrame(const char* call);
+
+/// ImGui's BeginPopupModal, in the middle of the window.
+bool BeginDialog(const char* id);
+
 /// Puts a label in the left column and makes the next widget fill the rest of the row.
 /// Returns the label to give that widget: `ImGui::SliderFloat(UI::Row("Speed"), ...)`.
 const char* Row(std::string_view label);

@@ -50,11 +50,17 @@ bool HeadlessContext::TryDisplay(void* display, bool debug)
 {
 	if (display == EGL_NO_DISPLAY || !eglInitialize(display, nullptr, nullptr))
 		return false;
-	const auto attributes = std::to_array<EGLint>({EGL_CONTEXT_MAJOR_VERSION, 4, EGL_CONTEXT_MINOR_VERSION, 5,
-	                                               EGL_CONTEXT_OPENGL_PROFILE_MASK, EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT,
-	                                               EGL_CONTEXT_OPENGL_DEBUG, debug, EGL_NONE});
-	if (gladLoaderLoadEGL(display) && eglBindAPI(EGL_OPENGL_API))
-		m_Context = eglCreateContext(display, nullptr, EGL_NO_CONTEXT, attributes.data());
+	const bool loaded = gladLoaderLoadEGL(display) && eglBindAPI(EGL_OPENGL_API);
+	// A context has to ask to be told of a reset of the GPU, and not every driver can tell.
+	for (const EGLint lastName : {EGL_CONTEXT_OPENGL_RESET_NOTIFICATION_STRATEGY, EGL_NONE})
+	{
+		const auto attributes =
+		    std::to_array<EGLint>({EGL_CONTEXT_MAJOR_VERSION, 4, EGL_CONTEXT_MINOR_VERSION, 5,
+		                           EGL_CONTEXT_OPENGL_PROFILE_MASK, EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT,
+		                           EGL_CONTEXT_OPENGL_DEBUG, debug, lastName, EGL_LOSE_CONTEXT_ON_RESET, EGL_NONE});
+		if (loaded && !m_Context)
+			m_Context = eglCreateContext(display, nullptr, EGL_NO_CONTEXT, attributes.data());
+	}
 	if (!m_Context || !eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, m_Context))
 	{
 		m_Context = nullptr;

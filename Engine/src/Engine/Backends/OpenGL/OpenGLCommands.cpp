@@ -131,6 +131,15 @@ private:
 		}
 	}
 
+	/// Vulkan clips by whatever distances a shader writes. OpenGL has to be told.
+	void UseProgram(const Program& program)
+	{
+		glUseProgram(program.Name);
+		for (GLenum i = 0; i < std::max(program.ClipDistances, m_Objects.EnabledClipDistances); i++)
+			SetEnabled(GL_CLIP_DISTANCE0 + i, i < program.ClipDistances);
+		m_Objects.EnabledClipDistances = program.ClipDistances;
+	}
+
 	void Bind(const Gpu::Draw& draw, const Gpu::Draw& previous)
 	{
 		const bool newPipeline = draw.Pipeline != previous.Pipeline;
@@ -138,7 +147,7 @@ private:
 		{
 			const Pipeline* old = std::exchange(m_Pipeline, &m_Objects.Pipelines[draw.Pipeline]);
 			if (!old || old->Code.Name != m_Pipeline->Code.Name)
-				glUseProgram(m_Pipeline->Code.Name);
+				UseProgram(m_Pipeline->Code);
 			if (!old || old->Desc.State != m_Pipeline->Desc.State ||
 			    old->Desc.WrittenColors != m_Pipeline->Desc.WrittenColors)
 				SetState(m_Pipeline->Desc);

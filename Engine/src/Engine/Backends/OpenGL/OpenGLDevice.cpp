@@ -82,18 +82,40 @@ public:
 		Frame& frame = m_Frames[m_FrameIndex];
 		if (list.MeasureTime && !std::exchange(frame.Timed, true))
 			glBeginQuery(GL_TIME_ELAPSED, frame.Timer);
-		ExecuteCommands(m_Objects, list);
+		RunVital([&] {
+			ExecuteCommands(m_Objects, list);
+			// A driver may find memory for an object only when it is first used.
+			CheckContext("drawing");
+		});
 	}
 
 	void ReadPixels(Gpu::TextureHandle handle, uint32_t face, Rect area, std::span<std::byte> pixels) override
 	{
 		const Texture& texture = m_Objects.Textures[handle];
 		const PixelFormat format = ToGL(texture.Desc.Format);
-		glGetTextureSubImage(texture.Name, 0, area.X, area.Y, GLint(face), GLsizei(area.Width), GLsizei(area.Height), 1,
-		                     format.Layout, format.Type, GLsizei(pixels.size()), pixels.data());
+		RunVital([&] {
+			glGetTextureSubImage(texture.Name, 0, area.X, area.Y, GLint(face), GLsizei(area.Width),
+			                     GLsizei(area.Height), 1, format.Layout, format.Type, GLsizei(pixels.size()),
+			                     pixels.data());
+			CheckContext("reading pixels");
+		});
 	}
 
 	void Present(Gpu::TextureHandle picture, bool vsync) override
+	{
+		RunVital([&] { EndFrame(picture, vsync); });
+	}
+
+	void WaitIdle() override
+	{
+		RunVital([] {
+			glFinish();
+			CheckContext("waiting for the GPU");
+		});
+	}
+
+private:
+	void EndFrame(Gpu::TextureHandle picture, bool vsync)
 	{
 		Frame& ending = m_Frames[m_FrameIndex];
 		if (m_Surface && picture)
@@ -111,10 +133,10 @@ public:
 		{
 			constexpr GLuint64 second = 1'000'000'000;
 			while (glClientWaitSync(next.Fence, 0, second) == GL_TIMEOUT_EXPIRED)
-			{
-			}
+				CheckContext("waiting for a frame");
 			glDeleteSync(std::exchange(next.Fence, nullptr));
 		}
+		CheckContext("showing a frame");
 		if (std::exchange(next.Timed, false))
 		{
 			GLuint64 nanoseconds = 0;
@@ -123,9 +145,6 @@ public:
 		}
 	}
 
-	void WaitIdle() override { glFinish(); }
-
-private:
 	struct Frame
 	{
 		GLsync Fence = nullptr;
@@ -142,10 +161,14 @@ private:
 		m_Info.WantsGlsl = true;
 		m_Info.MaxTextureSize = GetLimit(GL_MAX_TEXTURE_SIZE);
 		m_Info.TextureSlots = GetLimit(GL_MAX_TEXTURE_IMAGE_UNITS);
+		m_Info.ColorAttachments = std::min(GetLimit(GL_MAX_COLOR_ATTACHMENTS), GetLimit(GL_MAX_DRAW_BUFFERS));
+		m_Info.UniformBlockBytes = GetLimit(GL_MAX_UNIFORM_BLOCK_SIZE);
+		m_Info.VaryingLocations = GetLimit(GL_MAX_VARYING_COMPONENTS) / 4 - 1; // One may be the object's.
+		m_Info.Features.set(); // The driver compiles the GLSL, and refuses what it lacks.
 		// OpenGL rounds a request up to a count that it has.
-		const uint32_t samples = std::min({GetLimit(GL_MAX_COLOR_TEXTURE_SAMPLES),
-		                                   GetLimit(GL_MAX_DEPTH_TEXTURE_SAMPLES), GetLimit(GL_MAX_INTEGER_SAMPLES)});
-		m_Info.SampleCounts = std::bit_floor(std::max(samples, 1u)) * 2 - 1;
+		const auto countsUpTo = [](GLenum limit) { return std::bit_floor(std::max(GetLimit(limit), 1u)) * 2 - 1; };
+		m_Info.SampleCounts = countsUpTo(GL_MAX_COLOR_TEXTURE_SAMPLES) & countsUpTo(GL_MAX_DEPTH_TEXTURE_SAMPLES);
+		m_Info.IntegerSampleCounts = countsUpTo(GL_MAX_INTEGER_SAMPLES);
 		if (GetLimit(GL_MAX_VERTEX_SHADER_STORAGE_BLOCKS) == 0)
 			throw Error("{} cannot read storage buffers in vertex shaders", m_Info.Name);
 	}

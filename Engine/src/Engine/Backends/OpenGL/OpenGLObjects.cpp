@@ -4,14 +4,30 @@
 
 namespace Engine::OpenGL {
 
-static void CheckMemory(const char* what)
+void CheckContext(const char* action)
 {
-	for (GLenum error = glGetError(); error != GL_NO_ERROR; error = glGetError())
+	bool lost = glGetGraphicsResetStatus() != GL_NO_ERROR;
+	for (GLenum error = glGetError(); error != GL_NO_ERROR && !lost; error = glGetError())
 	{
 		if (error == GL_OUT_OF_MEMORY)
-			throw Error("The GPU has no memory left for a {}. Use fewer or smaller textures and meshes.", what);
-		if (error == GL_CONTEXT_LOST)
-			throw Error("The GPU was reset. Start the app again.");
+			throw Gpu::OutOfMemory(action);
+		lost = error == GL_CONTEXT_LOST;
+	}
+	if (lost)
+		throw Gpu::DeviceLost(action);
+}
+
+/// An object that got no storage still has its name.
+static void CheckOrDelete(const char* action, PFNGLDELETEBUFFERSPROC destroy, GLuint name)
+{
+	try
+	{
+		CheckContext(action);
+	}
+	catch (const Error&)
+	{
+		destroy(1, &name);
+		throw;
 	}
 }
 
@@ -22,10 +38,14 @@ Gpu::Buffer Objects::CreateBuffer(size_t bytes, Gpu::BufferMemory memory)
 	GLuint name = 0;
 	glCreateBuffers(1, &name);
 	glNamedBufferStorage(name, GLsizeiptr(bytes), nullptr, access);
-	CheckMemory("buffer");
+	CheckOrDelete("making a buffer", glDeleteBuffers, name);
 	void* mapped = access ? glMapNamedBufferRange(name, 0, GLsizeiptr(bytes), access) : nullptr;
 	if (access && !mapped)
-		throw Error("The driver cannot map a buffer of {} bytes. Draw or upload less in one frame.", bytes);
+	{
+		glDeleteBuffers(1, &name);
+		CheckContext("mapping a buffer");
+		throw Gpu::OutOfMemory("mapping a buffer");
+	}
 	return {Buffers.Add(name), static_cast<std::byte*>(mapped)};
 }
 
@@ -49,7 +69,7 @@ Gpu::TextureHandle Objects::CreateTexture(const Gpu::TextureDesc& desc)
 		glCreateTextures(desc.Shape == Gpu::TextureShape::Cube ? GL_TEXTURE_CUBE_MAP : GL_TEXTURE_2D, 1, &name);
 		glTextureStorage2D(name, GLsizei(desc.MipLevels), format, width, height);
 	}
-	CheckMemory("texture");
+	CheckOrDelete("making a texture", glDeleteTextures, name);
 	return Textures.Add({name, desc});
 }
 
@@ -76,9 +96,10 @@ Gpu::ProgramHandle Objects::CreateProgram(const Gpu::ProgramDesc& desc)
 		glGetShaderInfoLog(shaders[1], GLsizei(logs[1].size()), nullptr, logs[1].data());
 		glGetProgramInfoLog(program, GLsizei(logs[2].size()), nullptr, logs[2].data());
 		glDeleteProgram(program);
+		CheckContext("making a shader");
 		throw Error("the OpenGL driver refused it: {}{}{}", logs[0].data(), logs[1].data(), logs[2].data());
 	}
-	return Programs.Add({program, glGetUniformLocation(program, Gpu::DrawConstantsName)});
+	return Programs.Add({program, glGetUniformLocation(program, Gpu::DrawConstantsName), desc.ClipDistances});
 }
 
 Gpu::PipelineHandle Objects::CreatePipeline(const Gpu::PipelineDesc& desc)
@@ -152,9 +173,12 @@ GLuint Objects::GetFramebuffer(const AttachmentList& attachments)
 	glNamedFramebufferDrawBuffers(framebuffer, GLsizei(colors.size()), colors.data());
 	if (const GLenum status = glCheckNamedFramebufferStatus(framebuffer, GL_FRAMEBUFFER);
 	    status != GL_FRAMEBUFFER_COMPLETE)
+	{
+		CheckContext("making a framebuffer");
 		throw Error("This GPU cannot draw to that mix of attachments (OpenGL status {:#x}). Try other formats or fewer "
 		            "samples.",
 		            status);
+	}
 	return framebuffer;
 }
 

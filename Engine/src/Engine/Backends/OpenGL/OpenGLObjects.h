@@ -18,6 +18,7 @@ struct Program
 {
 	GLuint Name = 0;
 	GLint ConstantsLocation = -1;
+	uint32_t ClipDistances = 0;
 };
 
 struct Pipeline
@@ -26,6 +27,9 @@ struct Pipeline
 	GLuint VertexArray = 0;
 	Gpu::PipelineDesc Desc;
 };
+
+/// Throws Error if the context has been lost, or has run out of memory since the last call.
+void CheckContext(const char* action);
 
 /// Makes and keeps a context's objects. Whatever is left goes with the context.
 class Objects
@@ -49,6 +53,7 @@ public:
 	Gpu::HandlePool<Gpu::TextureHandle, Texture> Textures;
 	Gpu::HandlePool<Gpu::ProgramHandle, Program> Programs;
 	Gpu::HandlePool<Gpu::PipelineHandle, Pipeline> Pipelines;
+	uint32_t EnabledClipDistances = 0;
 
 private:
 	std::map<AttachmentList, GLuint> m_Framebuffers;

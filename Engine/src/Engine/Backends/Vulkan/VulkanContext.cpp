@@ -11,13 +11,54 @@ static std::vector<VkExtensionProperties> GetExtensions(VkPhysicalDevice device)
 	return Enumerate<VkExtensionProperties>(vkEnumerateDeviceExtensionProperties, device, nullptr);
 }
 
+bool Adapter::Supports(VkFormat format, VkFormatFeatureFlags features) const
+{
+	VkFormatProperties properties;
+	vkGetPhysicalDeviceFormatProperties(Handle, format, &properties);
+	return (properties.optimalTilingFeatures & features) == features;
+}
+
+Gpu::DeviceInfo Adapter::Describe() const
+{
+	const VkPhysicalDeviceLimits& limits = Properties.limits;
+	Gpu::DeviceInfo info{.Api = Backend::Vulkan, .Name = std::data(Properties.deviceName)};
+	info.Software = Properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU;
+	info.MaxTextureSize =
+	    std::min({limits.maxImageDimension2D, limits.maxFramebufferWidth, limits.maxFramebufferHeight});
+	info.TextureSlots = std::min(limits.maxPerStageDescriptorSamplers, limits.maxPerStageDescriptorSampledImages);
+	info.ColorAttachments = std::min(limits.maxColorAttachments, limits.maxFragmentOutputAttachments);
+	info.UniformBlockBytes = limits.maxUniformBufferRange;
+	// The built-in outputs may take two locations, and the object one.
+	info.VaryingLocations = std::min(limits.maxVertexOutputComponents, limits.maxFragmentInputComponents) / 4 - 3;
+
+	const std::array<VkBool32, Gpu::ShaderFeatureNames.size()> features = {
+	    Features.shaderFloat64,      Features.shaderInt64,       Features.shaderClipDistance,
+	    Features.shaderCullDistance, Features.sampleRateShading, Features.shaderImageGatherExtended,
+	    Features.geometryShader};
+	for (size_t i = 0; i < features.size(); i++)
+		info.Features[i] = features[i];
+
+	info.SampleCounts = info.IntegerSampleCounts =
+	    limits.framebufferColorSampleCounts & limits.framebufferDepthSampleCounts;
+	for (const VkFormat format : {VK_FORMAT_R32_SINT, VK_FORMAT_R32_UINT})
+	{
+		VkImageFormatProperties support;
+		Check(vkGetPhysicalDeviceImageFormatProperties(Handle, format, VK_IMAGE_TYPE_2D, VK_IMAGE_TILING_OPTIMAL,
+		                                               VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT, 0, &support),
+		      "starting");
+		info.IntegerSampleCounts &= support.sampleCounts;
+	}
+	return info;
+}
+
 static std::optional<Adapter> Examine(VkPhysicalDevice device, VkSurfaceKHR surface)
 {
 	Adapter adapter{device};
-	VkPhysicalDeviceFeatures features;
 	vkGetPhysicalDeviceProperties(device, &adapter.Properties);
-	vkGetPhysicalDeviceFeatures(device, &features);
-	if (adapter.Properties.apiVersion < VK_API_VERSION_1_2 || !features.independentBlend || !features.fillModeNonSolid)
+	vkGetPhysicalDeviceFeatures(device, &adapter.Features);
+	if (adapter.Properties.apiVersion < VK_API_VERSION_1_2 || !adapter.Features.independentBlend ||
+	    !adapter.Features.fillModeNonSolid || !adapter.Features.fullDrawIndexUint32 ||
+	    !adapter.Supports(VK_FORMAT_D32_SFLOAT, VK_FORMAT_FEATURE_DEPTH_STENCIL_ATTACHMENT_BIT))
 		return std::nullopt;
 	if (surface && !HasExtension(GetExtensions(device), VK_KHR_SWAPCHAIN_EXTENSION_NAME))
 		return std::nullopt;
@@ -28,7 +69,7 @@ static std::optional<Adapter> Examine(VkPhysicalDevice device, VkSurfaceKHR surf
 	{
 		VkBool32 presents = VK_TRUE;
 		if (surface)
-			vkGetPhysicalDeviceSurfaceSupportKHR(device, i, surface, &presents);
+			Check(vkGetPhysicalDeviceSurfaceSupportKHR(device, i, surface, &presents), "starting");
 		if (families[i].queueFlags & VK_QUEUE_GRAPHICS_BIT)
 			graphics = i;
 		if (presents)
@@ -49,15 +90,17 @@ Adapter ChooseAdapter(const Instance& instance)
 		                              VK_PHYSICAL_DEVICE_TYPE_VIRTUAL_GPU, VK_PHYSICAL_DEVICE_TYPE_OTHER};
 		return std::find(order.begin(), order.end(), adapter.Properties.deviceType) - order.begin();
 	};
+	// Some loaders answer with an error when no driver has a device.
+	uint32_t count = 0;
+	if (vkEnumeratePhysicalDevices(instance.Handle, &count, nullptr) == VK_ERROR_INITIALIZATION_FAILED || count == 0)
+		throw Error("no Vulkan device was found");
 	const auto devices = Enumerate<VkPhysicalDevice>(vkEnumeratePhysicalDevices, instance.Handle);
 	std::optional<Adapter> best;
 	for (VkPhysicalDevice device : devices)
 		if (const auto adapter = Examine(device, instance.Surface); adapter && (!best || rank(*adapter) < rank(*best)))
 			best = adapter;
-	if (devices.empty())
-		throw Error("no Vulkan device was found");
 	if (!best)
-		throw Error("no device has Vulkan 1.2 with independent blending and wireframes{}",
+		throw Error("no device has Vulkan 1.2 with independent blending, wireframes, 32-bit indices and 32-bit depth{}",
 		            instance.Surface ? " and can draw to this window" : "");
 	return *best;
 }
@@ -131,13 +174,6 @@ void Context::Drain()
 	vkDeviceWaitIdle(Device);
 	for (const auto& [frame, destroy] : std::exchange(m_Retired, {}))
 		destroy();
-}
-
-bool Context::Supports(VkFormat format, VkFormatFeatureFlags features) const
-{
-	VkFormatProperties properties;
-	vkGetPhysicalDeviceFormatProperties(Physical.Handle, format, &properties);
-	return (properties.optimalTilingFeatures & features) == features;
 }
 
 }

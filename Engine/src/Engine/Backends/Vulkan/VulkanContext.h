@@ -12,8 +12,12 @@ struct Adapter
 {
 	VkPhysicalDevice Handle = VK_NULL_HANDLE;
 	VkPhysicalDeviceProperties Properties{};
+	VkPhysicalDeviceFeatures Features{};
 	uint32_t GraphicsFamily = 0, PresentFamily = 0;
 	bool HasTimestamps = false;
+
+	bool Supports(VkFormat format, VkFormatFeatureFlags features) const;
+	Gpu::DeviceInfo Describe() const;
 };
 
 /// The best one: discrete, then integrated, then software. Throws Error if none will do.
@@ -32,8 +36,6 @@ public:
 	void AdvanceFrame();
 	/// Waits for the GPU and destroys all that is retired.
 	void Drain();
-
-	bool Supports(VkFormat format, VkFormatFeatureFlags features) const;
 
 	Adapter Physical;
 	VkDevice Device = VK_NULL_HANDLE;

@@ -23,16 +23,7 @@ public:
 			frame = CreateScope<Frame>(m_Context);
 		if (m_Instance.Surface)
 			m_Swapchain.emplace(m_Context, m_Instance.Surface);
-
-		const VkPhysicalDeviceProperties& properties = m_Context.Physical.Properties;
-		const VkPhysicalDeviceLimits& limits = properties.limits;
-		m_Info.Api = Backend::Vulkan;
-		m_Info.Name = std::data(properties.deviceName);
-		m_Info.Software = properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU;
-		m_Info.MaxTextureSize =
-		    std::min({limits.maxImageDimension2D, limits.maxFramebufferWidth, limits.maxFramebufferHeight});
-		m_Info.TextureSlots = std::min(limits.maxPerStageDescriptorSamplers, limits.maxPerStageDescriptorSampledImages);
-		m_Info.SampleCounts = limits.framebufferColorSampleCounts & limits.framebufferDepthSampleCounts;
+		m_Info = m_Context.Physical.Describe();
 	}
 
 	~VulkanDevice() override
@@ -91,38 +82,43 @@ public:
 		CatchUp();
 		constexpr VkImageLayout source = VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL;
 		const Texture& texture = *m_Objects.Textures[handle];
-		const Buffer readback(m_Context, m_Objects.Heap, pixels.size(), MemoryUse::Readback);
+		const auto readback = CreateRef<Buffer>(m_Context, m_Objects.Heap, pixels.size(), MemoryUse::Readback);
+		m_Context.Retire([readback] {}); // If the wait fails, the GPU may still be writing to it.
 		const VkBufferImageCopy region = texture.GetCopyRegion(0, face, area);
 		VkCommandBuffer commands = GetFrame().GetCommands();
 		Transition(commands, texture.Image, texture.GetLevels(), texture.GetLayout(), source);
-		vkCmdCopyImageToBuffer(commands, texture.Image, source, readback.Handle, 1, &region);
+		vkCmdCopyImageToBuffer(commands, texture.Image, source, readback->Handle, 1, &region);
 		Transition(commands, texture.Image, texture.GetLevels(), source, texture.GetLayout());
 		GlobalBarrier(commands, VK_PIPELINE_STAGE_TRANSFER_BIT, VK_ACCESS_TRANSFER_WRITE_BIT,
 		              VK_PIPELINE_STAGE_HOST_BIT, VK_ACCESS_HOST_READ_BIT);
 		WaitIdle();
-		std::memcpy(pixels.data(), readback.Storage.Mapped, pixels.size());
+		std::memcpy(pixels.data(), readback->Storage.Mapped, pixels.size());
 	}
 
 	void Present(Gpu::TextureHandle picture, bool vsync) override
 	{
-		WaitForWorker();
-		std::swap(m_Ending.List, m_Waiting);
-		m_Ending.Picture = picture;
-		m_Ending.VSync = vsync;
-		m_FrameEnded = true;
-		m_Worker->Start();
-		Frame& before = *m_Frames[(m_Context.FrameNumber + 1) % Gpu::FramesInFlight];
-		before.Finish();
-		m_Info.GpuMilliseconds = before.GpuMilliseconds;
+		RunVital([&] {
+			WaitForWorker();
+			std::swap(m_Ending.List, m_Waiting);
+			m_Ending.Picture = picture;
+			m_Ending.VSync = vsync;
+			m_FrameEnded = true;
+			m_Worker->Start();
+			Frame& before = *m_Frames[(m_Context.FrameNumber + 1) % Gpu::FramesInFlight];
+			before.Finish();
+			m_Info.GpuMilliseconds = before.GpuMilliseconds;
+		});
 	}
 
 	void WaitIdle() override
 	{
 		CatchUp();
-		GetFrame().Submit();
-		for (const Scope<Frame>& frame : m_Frames)
-			frame->Finish();
-		m_Context.Drain();
+		RunVital([&] {
+			GetFrame().Submit();
+			for (const Scope<Frame>& frame : m_Frames)
+				frame->Finish();
+			m_Context.Drain();
+		});
 	}
 
 private:
@@ -130,16 +126,8 @@ private:
 
 	void Record(Gpu::CommandList& list)
 	{
-		try
-		{
-			if (!list.Commands.empty())
-				m_Translator.Record(list, GetFrame());
-		}
-		catch (...)
-		{
-			list.Clear(); // Half of it may have been recorded.
-			throw;
-		}
+		if (!list.Commands.empty())
+			m_Translator.Record(list, GetFrame());
 		list.Clear();
 	}
 
@@ -155,18 +143,18 @@ private:
 
 	void WaitForWorker()
 	{
-		// A frame whose job failed was not submitted, so it stays the open one.
-		const bool ended = std::exchange(m_FrameEnded, false);
 		m_Worker->Wait();
-		if (ended)
+		if (std::exchange(m_FrameEnded, false))
 			m_Context.AdvanceFrame();
 	}
 
 	/// Makes the device this thread's, with all commands so far recorded.
 	void CatchUp()
 	{
-		WaitForWorker();
-		Record(m_Waiting);
+		RunVital([&] {
+			WaitForWorker();
+			Record(m_Waiting);
+		});
 	}
 
 	Instance m_Instance;

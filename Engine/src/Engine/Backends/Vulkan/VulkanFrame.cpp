@@ -10,17 +10,18 @@ Frame::Frame(const Context& context) : Frame(context, context.Device)
 	const VkCommandPoolCreateInfo pool{.sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,
 	                                   .flags = VK_COMMAND_POOL_CREATE_TRANSIENT_BIT,
 	                                   .queueFamilyIndex = context.Physical.GraphicsFamily};
-	Check(vkCreateCommandPool(m_Device, &pool, nullptr, &m_CommandPool), action);
-	const VkCommandBufferAllocateInfo buffer{
-	    .sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO, .commandPool = m_CommandPool, .commandBufferCount = 1};
-	Check(vkAllocateCommandBuffers(m_Device, &buffer, &m_Commands), action);
+	m_CommandPool = Create(vkCreateCommandPool, m_Device, pool, action);
+	const VkCommandBufferAllocateInfo buffer{.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO,
+	                                         .commandPool = m_CommandPool,
+	                                         .commandBufferCount = uint32_t(m_Parts.size())};
+	Check(vkAllocateCommandBuffers(m_Device, &buffer, m_Parts.data()), action);
 	const VkFenceCreateInfo fence{.sType = VK_STRUCTURE_TYPE_FENCE_CREATE_INFO};
-	Check(vkCreateFence(m_Device, &fence, nullptr, &m_Fence), action);
+	m_Fence = Create(vkCreateFence, m_Device, fence, action);
 	const VkSemaphoreCreateInfo semaphore{.sType = VK_STRUCTURE_TYPE_SEMAPHORE_CREATE_INFO};
-	Check(vkCreateSemaphore(m_Device, &semaphore, nullptr, &ImageAcquired), action);
+	ImageAcquired = Create(vkCreateSemaphore, m_Device, semaphore, action);
 	const VkQueryPoolCreateInfo queries{
 	    .sType = VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO, .queryType = VK_QUERY_TYPE_TIMESTAMP, .queryCount = 2};
-	Check(vkCreateQueryPool(m_Device, &queries, nullptr, &m_Timestamps), action);
+	m_Timestamps = Create(vkCreateQueryPool, m_Device, queries, action);
 }
 
 Frame::~Frame()
@@ -33,18 +34,23 @@ Frame::~Frame()
 	vkDestroyCommandPool(m_Device, m_CommandPool, nullptr);
 }
 
+void Frame::Begin(VkCommandBuffer part)
+{
+	const VkCommandBufferBeginInfo info{.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO,
+	                                    .flags = VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT};
+	Check(vkBeginCommandBuffer(part, &info), "starting a frame");
+	m_Commands = part;
+}
+
 VkCommandBuffer Frame::GetCommands()
 {
-	if (!m_Recording)
+	if (!m_Commands)
 	{
 		Check(vkResetCommandPool(m_Device, m_CommandPool, 0), "starting a frame");
 		for (size_t i = 0; i * SetsPerPool < m_SetCount; i++)
 			vkResetDescriptorPool(m_Device, m_DescriptorPools[i], 0);
 		m_SetCount = 0;
-		const VkCommandBufferBeginInfo info{.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO,
-		                                    .flags = VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT};
-		Check(vkBeginCommandBuffer(m_Commands, &info), "starting a frame");
-		m_Recording = true;
+		Begin(m_Parts[0]);
 	}
 	return m_Commands;
 }
@@ -63,9 +69,7 @@ VkDescriptorSet Frame::AllocateSet(VkDescriptorSetLayout layout)
 		                                      .maxSets = SetsPerPool,
 		                                      .poolSizeCount = uint32_t(sizes.size()),
 		                                      .pPoolSizes = sizes.data()};
-		VkDescriptorPool pool = VK_NULL_HANDLE;
-		Check(vkCreateDescriptorPool(m_Device, &info, nullptr, &pool), "binding resources");
-		m_DescriptorPools.push_back(pool);
+		m_DescriptorPools.push_back(Create(vkCreateDescriptorPool, m_Device, info, "binding resources"));
 	}
 	const VkDescriptorSetAllocateInfo info{.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO,
 	                                       .descriptorPool = m_DescriptorPools[index],
@@ -85,13 +89,12 @@ void Frame::StartTimer()
 	vkCmdWriteTimestamp(m_Commands, VK_PIPELINE_STAGE_TOP_OF_PIPE_BIT, m_Timestamps, 0);
 }
 
-void Frame::Submit(VkSemaphore presentable)
+void Frame::Send(VkSemaphore presentable, VkFence fence)
 {
-	if (!std::exchange(m_Recording, false))
-		return;
-	if (m_Timed)
-		vkCmdWriteTimestamp(m_Commands, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, m_Timestamps, 1);
-	Check(vkEndCommandBuffer(m_Commands), "ending a frame");
+	VkCommandBuffer commands = std::exchange(m_Commands, VK_NULL_HANDLE);
+	if (m_Timed && commands == m_Parts[0])
+		vkCmdWriteTimestamp(commands, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, m_Timestamps, 1);
+	Check(vkEndCommandBuffer(commands), "ending a frame");
 	const VkPipelineStageFlags stage = VK_PIPELINE_STAGE_TRANSFER_BIT;
 	const uint32_t semaphores = presentable ? 1 : 0;
 	const VkSubmitInfo info{.sType = VK_STRUCTURE_TYPE_SUBMIT_INFO,
@@ -99,10 +102,25 @@ void Frame::Submit(VkSemaphore presentable)
 	                        .pWaitSemaphores = &ImageAcquired,
 	                        .pWaitDstStageMask = &stage,
 	                        .commandBufferCount = 1,
-	                        .pCommandBuffers = &m_Commands,
+	                        .pCommandBuffers = &commands,
 	                        .signalSemaphoreCount = semaphores,
 	                        .pSignalSemaphores = &presentable};
-	Check(vkQueueSubmit(m_Context.GraphicsQueue, 1, &info, m_Fence), "submitting a frame");
+	Check(vkQueueSubmit(m_Context.GraphicsQueue, 1, &info, fence), "submitting a frame");
+}
+
+void Frame::SubmitFirstPart()
+{
+	if (!m_Commands)
+		return;
+	Send(VK_NULL_HANDLE, VK_NULL_HANDLE); // A fence covers all that was submitted before it.
+	Begin(m_Parts[1]);
+}
+
+void Frame::Submit(VkSemaphore presentable)
+{
+	if (!m_Commands)
+		return;
+	Send(presentable, m_Fence);
 	m_Submitted = true;
 }
 

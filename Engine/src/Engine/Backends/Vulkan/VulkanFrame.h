@@ -4,7 +4,7 @@
 
 namespace Engine::Vulkan {
 
-/// What one frame in flight owns: its command buffer, its descriptor sets and the fence that frees them.
+/// What one frame in flight owns: its command buffers, its descriptor sets and the fence that frees them.
 class Frame : Pinned
 {
 public:
@@ -14,9 +14,11 @@ public:
 	/// The command buffer, begun if it was not. Beginning frees what the last, finished work used.
 	VkCommandBuffer GetCommands();
 	VkDescriptorSet AllocateSet(VkDescriptorSetLayout layout);
-	/// Times the GPU from here to the next Submit.
+	/// Times the GPU from here to the end of the command buffer.
 	void StartTimer();
 
+	/// Sends what is recorded ahead, so that it need not wait for the window as the rest will. Submit must follow.
+	void SubmitFirstPart();
 	/// With `presentable`, the work waits for ImageAcquired before it transfers, and signals that semaphore.
 	void Submit(VkSemaphore presentable = VK_NULL_HANDLE);
 	/// Waits for the submitted work.
@@ -28,15 +30,20 @@ public:
 private:
 	Frame(const Context& context, VkDevice device) : m_Context(context), m_Device(device) {}
 
+	void Begin(VkCommandBuffer part);
+	void Send(VkSemaphore presentable, VkFence fence);
+
 	const Context& m_Context;
 	VkDevice m_Device;
 	VkCommandPool m_CommandPool = VK_NULL_HANDLE;
+	std::array<VkCommandBuffer, 2> m_Parts{};
+	/// The part being recorded, if any.
 	VkCommandBuffer m_Commands = VK_NULL_HANDLE;
 	VkFence m_Fence = VK_NULL_HANDLE;
 	VkQueryPool m_Timestamps = VK_NULL_HANDLE;
 	std::vector<VkDescriptorPool> m_DescriptorPools;
 	uint32_t m_SetCount = 0;
-	bool m_Recording = false, m_Submitted = false, m_Timed = false;
+	bool m_Submitted = false, m_Timed = false;
 };
 
 }

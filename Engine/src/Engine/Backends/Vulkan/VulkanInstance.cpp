@@ -13,9 +13,8 @@ void Check(VkResult result, const char* action)
 	switch (result)
 	{
 	case VK_ERROR_OUT_OF_HOST_MEMORY:
-	case VK_ERROR_OUT_OF_DEVICE_MEMORY:
-		throw Error("The GPU ran out of memory while {}. Use fewer or smaller textures and meshes.", action);
-	case VK_ERROR_DEVICE_LOST: throw Error("The GPU was reset or removed while {}. Start the app again.", action);
+	case VK_ERROR_OUT_OF_DEVICE_MEMORY: throw Gpu::OutOfMemory(action);
+	case VK_ERROR_DEVICE_LOST: throw Gpu::DeviceLost(action);
 	case VK_ERROR_SURFACE_LOST_KHR: throw Error("The window's surface was lost while {}. Start the app again.", action);
 	case VK_ERROR_INCOMPATIBLE_DRIVER: throw Error("no Vulkan driver was found");
 	default:
@@ -77,10 +76,12 @@ Instance::Instance(const Gpu::DeviceDesc& desc) : Instance()
 	}
 	info.enabledExtensionCount = uint32_t(extensions.size());
 	info.ppEnabledExtensionNames = extensions.data();
-	const VkResult result = vkCreateInstance(&info, nullptr, &Handle);
+	VkInstance created = VK_NULL_HANDLE;
+	const VkResult result = vkCreateInstance(&info, nullptr, &created);
 	if (result == VK_ERROR_LAYER_NOT_PRESENT)
 		throw Error("--validate needs the validation layer (vulkan-validationlayers), which is not installed");
 	Check(result, "starting");
+	Handle = created;
 	volkLoadInstanceOnly(Handle);
 
 	if (desc.Validate)
@@ -91,10 +92,14 @@ Instance::Instance(const Gpu::DeviceDesc& desc) : Instance()
 		        VK_DEBUG_UTILS_MESSAGE_SEVERITY_WARNING_BIT_EXT | VK_DEBUG_UTILS_MESSAGE_SEVERITY_ERROR_BIT_EXT,
 		    .messageType = VK_DEBUG_UTILS_MESSAGE_TYPE_VALIDATION_BIT_EXT,
 		    .pfnUserCallback = LogMessage};
-		Check(vkCreateDebugUtilsMessengerEXT(Handle, &messenger, nullptr, &m_Messenger), "starting validation");
+		m_Messenger = Create(vkCreateDebugUtilsMessengerEXT, Handle, messenger, "starting validation");
 	}
 	if (desc.Surface)
-		desc.Surface->CreateVulkanSurface(Handle, &Surface);
+	{
+		VkSurfaceKHR surface = VK_NULL_HANDLE;
+		desc.Surface->CreateVulkanSurface(Handle, &surface);
+		Surface = surface;
+	}
 }
 
 Instance::~Instance()

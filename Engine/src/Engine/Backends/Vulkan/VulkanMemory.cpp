@@ -56,7 +56,8 @@ bool Memory::AddBlock(uint32_t type, VkDeviceSize size, MemoryUse use)
 	const VkMemoryAllocateInfo info{
 	    .sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, .allocationSize = size, .memoryTypeIndex = type};
 	VkDeviceMemory handle = VK_NULL_HANDLE;
-	if (vkAllocateMemory(m_Device, &info, nullptr, &handle) != VK_SUCCESS)
+	if (size > m_Properties.memoryHeaps[m_Properties.memoryTypes[type].heapIndex].size ||
+	    vkAllocateMemory(m_Device, &info, nullptr, &handle) != VK_SUCCESS)
 		return false;
 	void* mapped = nullptr;
 	if (IsMapped(use) && vkMapMemory(m_Device, handle, 0, VK_WHOLE_SIZE, 0, &mapped) != VK_SUCCESS)
@@ -80,9 +81,9 @@ Allocation Memory::Allocate(const VkMemoryRequirements& requirements, MemoryUse 
 				if (const auto offset = block.Ranges.Allocate(requirements.size, requirements.alignment))
 					return {block.Handle, *offset, requirements.size, block.Mapped ? block.Mapped + *offset : nullptr};
 			}
-		} while (AddBlock(type, std::max(requirements.size, BlockBytes), use));
-	Check(VK_ERROR_OUT_OF_DEVICE_MEMORY, use == MemoryUse::Image ? "making a texture" : "making a buffer");
-	return {};
+		} while ((requirements.size < BlockBytes && AddBlock(type, BlockBytes, use)) ||
+		         AddBlock(type, requirements.size, use));
+	throw Gpu::OutOfMemory(use == MemoryUse::Image ? "making a texture" : "making a buffer");
 }
 
 void Memory::Free(const Allocation& allocation)
@@ -92,7 +93,8 @@ void Memory::Free(const Allocation& allocation)
 	if (block == m_Blocks.end())
 		return; // The resource never got its memory.
 	block->Ranges.Free(allocation.Offset, allocation.Size);
-	if (block->Ranges.IsUnused())
+	// Allocating is slow on a GPU, and picking reads a pixel back in each frame.
+	if (block->Ranges.IsUnused() && (block->Use != MemoryUse::Readback || allocation.Size > BlockBytes))
 	{
 		vkFreeMemory(m_Device, block->Handle, nullptr);
 		m_Blocks.erase(block);

@@ -39,7 +39,7 @@ VkDescriptorImageInfo Objects::Describe(const Gpu::TextureBinding& binding)
 		    .compareOp = VK_COMPARE_OP_LESS_OR_EQUAL,
 		    .maxLod = desc.Mipmaps ? VK_LOD_CLAMP_NONE : 0.25f, // The specification's way to say "no mipmaps".
 		    .borderColor = VK_BORDER_COLOR_FLOAT_OPAQUE_WHITE};
-		Check(vkCreateSampler(m_Context.Device, &info, nullptr, &sampler), "making a sampler");
+		sampler = Create(vkCreateSampler, m_Context.Device, info, "making a sampler");
 	}
 	return {sampler, texture.View, texture.GetLayout()};
 }

@@ -14,7 +14,7 @@ Program::Program(const Context& context, const Gpu::ProgramDesc& desc) : Program
 		const VkShaderModuleCreateInfo info{.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
 		                                    .codeSize = stages[i]->size() * sizeof(uint32_t),
 		                                    .pCode = stages[i]->data()};
-		Check(vkCreateShaderModule(m_Device, &info, nullptr, &Modules[i]), "making a shader");
+		Modules[i] = Create(vkCreateShaderModule, m_Device, info, "making a shader");
 	}
 
 	constexpr VkShaderStageFlags bothStages = VK_SHADER_STAGE_VERTEX_BIT | VK_SHADER_STAGE_FRAGMENT_BIT;
@@ -29,7 +29,7 @@ Program::Program(const Context& context, const Gpu::ProgramDesc& desc) : Program
 		const VkDescriptorSetLayoutCreateInfo info{.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
 		                                           .bindingCount = uint32_t(sets[i].size()),
 		                                           .pBindings = sets[i].data()};
-		Check(vkCreateDescriptorSetLayout(m_Device, &info, nullptr, &SetLayouts[i]), "making a shader");
+		SetLayouts[i] = Create(vkCreateDescriptorSetLayout, m_Device, info, "making a shader");
 	}
 
 	const VkPushConstantRange constants{VK_SHADER_STAGE_VERTEX_BIT, 0, sizeof(Gpu::Draw::Constants)};
@@ -38,7 +38,7 @@ Program::Program(const Context& context, const Gpu::ProgramDesc& desc) : Program
 	                                      .pSetLayouts = SetLayouts.data(),
 	                                      .pushConstantRangeCount = 1,
 	                                      .pPushConstantRanges = &constants};
-	Check(vkCreatePipelineLayout(m_Device, &info, nullptr, &Layout), "making a shader");
+	Layout = Create(vkCreatePipelineLayout, m_Device, info, "making a shader");
 }
 
 Program::~Program()
@@ -60,7 +60,7 @@ static std::vector<VkPipelineColorBlendAttachmentState> DescribeBlending(const C
 	{
 		const bool blends =
 		    desc.State.Blend != BlendMode::None &&
-		    context.Supports(ToVk(desc.Formats.Colors[i]), VK_FORMAT_FEATURE_COLOR_ATTACHMENT_BLEND_BIT);
+		    context.Physical.Supports(ToVk(desc.Formats.Colors[i]), VK_FORMAT_FEATURE_COLOR_ATTACHMENT_BLEND_BIT);
 		states.push_back({blends, ToVk(factors.SourceColor), ToVk(factors.DestinationColor), VK_BLEND_OP_ADD,
 		                  ToVk(factors.SourceAlpha), ToVk(factors.DestinationAlpha), VK_BLEND_OP_ADD,
 		                  desc.WrittenColors >> i & 1 ? allChannels : 0});
@@ -159,20 +159,21 @@ Pipeline::~Pipeline()
 PipelineCache::PipelineCache(const Context& context) : m_Device(context.Device)
 {
 	const VkPhysicalDeviceProperties& device = context.Physical.Properties;
-	m_Key = fmt::format("Vulkan pipelines {} {} {:02x}\n", device.vendorID, device.deviceID,
+	m_Key = fmt::format("Vulkan pipelines {} {} {} {:02x}\n", device.vendorID, device.deviceID, device.driverVersion,
 	                    fmt::join(device.pipelineCacheUUID, ""));
 	const std::string saved = DiskCache::Load(m_Key).value_or("");
 	m_LoadedBytes = saved.size();
 	const VkPipelineCacheCreateInfo info{.sType = VK_STRUCTURE_TYPE_PIPELINE_CACHE_CREATE_INFO,
 	                                     .initialDataSize = saved.size(),
 	                                     .pInitialData = saved.data()};
-	Check(vkCreatePipelineCache(m_Device, &info, nullptr, &Handle), "opening the pipeline cache");
+	Handle = Create(vkCreatePipelineCache, m_Device, info, "opening the pipeline cache");
 }
 
 PipelineCache::~PipelineCache()
 {
 	size_t bytes = 0;
-	vkGetPipelineCacheData(m_Device, Handle, &bytes, nullptr);
+	if (vkGetPipelineCacheData(m_Device, Handle, &bytes, nullptr) != VK_SUCCESS)
+		bytes = m_LoadedBytes;
 	std::string data(bytes, '\0');
 	if (bytes != m_LoadedBytes && vkGetPipelineCacheData(m_Device, Handle, &bytes, data.data()) == VK_SUCCESS)
 		DiskCache::Store(m_Key, std::string_view(data).substr(0, bytes));

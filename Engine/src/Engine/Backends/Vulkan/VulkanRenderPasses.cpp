@@ -72,9 +72,7 @@ static VkRenderPass CreateRenderPass(VkDevice device, const Gpu::TargetFormats& 
 	                                   .pSubpasses = &subpass,
 	                                   .dependencyCount = uint32_t(dependencies.size()),
 	                                   .pDependencies = dependencies.data()};
-	VkRenderPass pass = VK_NULL_HANDLE;
-	Check(vkCreateRenderPass2(device, &info, nullptr, &pass), "making a render pass");
-	return pass;
+	return Create(vkCreateRenderPass2, device, info, "making a render pass");
 }
 
 RenderPasses::~RenderPasses()
@@ -106,7 +104,7 @@ VkFramebuffer RenderPasses::GetFramebuffer(const Gpu::TargetFormats& formats, co
 	    .width = size.width,
 	    .height = size.height,
 	    .layers = 1};
-	Check(vkCreateFramebuffer(m_Context.Device, &info, nullptr, &framebuffer), "making a framebuffer");
+	framebuffer = Create(vkCreateFramebuffer, m_Context.Device, info, "making a framebuffer");
 	return framebuffer;
 }
 

@@ -11,7 +11,7 @@ Buffer::Buffer(const Context& context, Memory& memory, VkDeviceSize bytes, Memor
 	                              .usage = VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT |
 	                                       VK_BUFFER_USAGE_VERTEX_BUFFER_BIT | VK_BUFFER_USAGE_INDEX_BUFFER_BIT |
 	                                       VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT | VK_BUFFER_USAGE_STORAGE_BUFFER_BIT};
-	Check(vkCreateBuffer(m_Device, &info, nullptr, &Handle), "making a buffer");
+	Handle = Create(vkCreateBuffer, m_Device, info, "making a buffer");
 	VkMemoryRequirements requirements;
 	vkGetBufferMemoryRequirements(m_Device, Handle, &requirements);
 	Storage = memory.Allocate(requirements, use);
@@ -28,7 +28,7 @@ Texture::Texture(const Context& context, Memory& memory, const Gpu::TextureDesc&
 {
 	Desc = desc;
 	const VkFormat format = ToVk(desc.Format);
-	Filterable = context.Supports(format, VK_FORMAT_FEATURE_SAMPLED_IMAGE_FILTER_LINEAR_BIT);
+	Filterable = context.Physical.Supports(format, VK_FORMAT_FEATURE_SAMPLED_IMAGE_FILTER_LINEAR_BIT);
 	VkImageCreateInfo info{
 	    .sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
 	    .flags = desc.Shape == Gpu::TextureShape::Cube ? VkImageCreateFlags(VK_IMAGE_CREATE_CUBE_COMPATIBLE_BIT) : 0,
@@ -53,7 +53,7 @@ Texture::Texture(const Context& context, Memory& memory, const Gpu::TextureDesc&
 		    "This GPU cannot make a {}x{} {} texture with {} samples. Try another format, size or sample count.",
 		    desc.Width, desc.Height, Gpu::GetInfo(desc.Format).Name, desc.Samples);
 
-	Check(vkCreateImage(m_Device, &info, nullptr, &Image), "making a texture");
+	Image = Create(vkCreateImage, m_Device, info, "making a texture");
 	VkMemoryRequirements requirements;
 	vkGetImageMemoryRequirements(m_Device, Image, &requirements);
 	m_Storage = memory.Allocate(requirements, MemoryUse::Image);
@@ -66,7 +66,7 @@ Texture::Texture(const Context& context, Memory& memory, const Gpu::TextureDesc&
 	        size_t(desc.Shape)),
 	    .format = format,
 	    .subresourceRange = GetLevels()};
-	Check(vkCreateImageView(m_Device, &view, nullptr, &View), "making a texture");
+	View = Create(vkCreateImageView, m_Device, view, "making a texture");
 }
 
 Texture::~Texture()

@@ -15,7 +15,7 @@ Swapchain::Swapchain(Context& context, VkSurfaceKHR surface) : m_Context(context
 	                              VK_FORMAT_A2B10G10R10_UNORM_PACK32, VK_FORMAT_A2R10G10B10_UNORM_PACK32})
 		for (const VkSurfaceFormatKHR& format : formats)
 			if (format.format == wanted && format.colorSpace == VK_COLOR_SPACE_SRGB_NONLINEAR_KHR &&
-			    context.Supports(wanted, VK_FORMAT_FEATURE_BLIT_DST_BIT))
+			    context.Physical.Supports(wanted, VK_FORMAT_FEATURE_BLIT_DST_BIT))
 			{
 				m_Format = format;
 				return;
@@ -89,13 +89,12 @@ bool Swapchain::Rebuild(const Request& request)
 	    .clipped = VK_TRUE,
 	    .oldSwapchain = m_Handle};
 	RetireImages();
-	Check(vkCreateSwapchainKHR(m_Context.Device, &info, nullptr, &m_Handle), action);
+	m_Handle = Create(vkCreateSwapchainKHR, m_Context.Device, info, action);
 
 	for (VkImage image : Enumerate<VkImage>(vkGetSwapchainImagesKHR, m_Context.Device, m_Handle))
 	{
 		const VkSemaphoreCreateInfo semaphore{.sType = VK_STRUCTURE_TYPE_SEMAPHORE_CREATE_INFO};
-		m_Images.push_back({image, VK_NULL_HANDLE});
-		Check(vkCreateSemaphore(m_Context.Device, &semaphore, nullptr, &m_Images.back().Presentable), action);
+		m_Images.push_back({image, Create(vkCreateSemaphore, m_Context.Device, semaphore, action)});
 	}
 	m_Built = request;
 	return true;
@@ -147,6 +146,7 @@ void Swapchain::RecordCopy(VkCommandBuffer commands, const Texture& picture, VkI
 
 void Swapchain::Present(Frame& frame, const Texture& picture, bool vsync)
 {
+	frame.SubmitFirstPart();
 	const std::optional<uint32_t> index =
 	    Acquire(frame.ImageAcquired, {picture.Desc.Width, picture.Desc.Height, vsync});
 	if (!index)

@@ -86,8 +86,9 @@ Ref<Shader> MakeVariant(uint32_t features, uint32_t lights)
 }
 
 Look::Look(const Ref<VertexArray>& mesh, const StandardMaterial& material, const glm::mat4& transform)
-    : Mesh(mesh.get()), Maps(), Alpha(material.Alpha), DoubleSided(material.DoubleSided), Unlit(material.Unlit),
-      CastsShadow(material.CastsShadow), Mirrored(glm::determinant(glm::mat3(transform)) < 0.0f)
+    : Mesh(mesh.get()), Maps(), Alpha(CheckEnum("StandardMaterial::Alpha", material.Alpha, AlphaMode::Blend)),
+      DoubleSided(material.DoubleSided), Unlit(material.Unlit), CastsShadow(material.CastsShadow),
+      Mirrored(glm::determinant(glm::mat3(transform)) < 0.0f)
 {
 	if (!mesh)
 		throw Error("LitRenderer: the vertex array is null. Make it with VertexArray::Create first.");

@@ -5,6 +5,8 @@
 #include "Engine/Renderer/Internal/RenderContext.h"
 #include "Engine/Renderer/Internal/UniformStore.h"
 
+#include <bit>
+
 namespace Engine {
 
 void DrawResolver::GatherTextures(const Shader& shader, TextureList& textures) const
@@ -49,12 +51,38 @@ void DrawResolver::ResolveRange(Gpu::Draw& draw, const Shader& shader, const Ver
 	draw.First = range.First;
 	draw.Count = range.Instances == 0 ? 0 : std::min(range.Count, available - range.First);
 	draw.Instances = range.Instances;
-	if (std::max({draw.First, draw.Count, draw.Instances}) > uint32_t(INT32_MAX))
+	if (std::max(draw.First + draw.Count, draw.Instances) > uint32_t(INT32_MAX))
 		throw fail("a count or start is negative or far too large");
 	if (indices && draw.Count > 0 && indices->GetHighest(draw.First, draw.Count) >= vertices)
 		throw fail(fmt::format("the mesh uses index {}, but has only {} vertices. Check the indices, the layout, and "
 		                       "that sizes are in bytes for vertices and a count for indices.",
 		                       indices->GetHighest(draw.First, draw.Count), vertices));
+}
+
+void DrawResolver::CheckDeviceLimits(const Shader& shader, const Rect& viewport) const
+{
+	const Gpu::DeviceInfo& device = m_Context.GetDeviceInfo();
+	const Glsl::ShaderInterface& interface = shader.m_Program->GetInterface();
+	const auto check = [&](size_t count, const char* what, uint32_t limit) {
+		if (count > limit)
+			throw Error("Drawing with shader '{}': it needs {} {}, and this GPU allows {}", shader.GetName(), count,
+			            what, limit);
+	};
+	check(interface.TextureUnits, "samplers", device.TextureSlots);
+	check(interface.VaryingLocations, "varying locations", device.VaryingLocations);
+	for (size_t output = 0; output < interface.Outputs.size(); output++)
+		check(interface.Outputs[output] ? output + 1 : 0, "colour outputs", device.ColorAttachments);
+	check(interface.InitialValues.size(), "bytes of uniforms", device.UniformBlockBytes);
+	for (const Glsl::UniformBlock& block : interface.Blocks)
+		check(block.Size, "bytes in a uniform block", device.UniformBlockBytes);
+	check(std::max(viewport.Width, viewport.Height), "pixels of viewport", device.MaxTextureSize);
+	// Vulkan's range of viewports is twice that size each way, less one at the top.
+	check(size_t(std::max({-viewport.X, -viewport.Y, viewport.X + 1, viewport.Y + 1})), "pixels of viewport offset",
+	      device.MaxTextureSize);
+	const Gpu::ShaderFeatures missing = interface.Features & ~device.Features;
+	if (missing.any())
+		throw Error("Drawing with shader '{}': it uses {}, which this GPU lacks", shader.GetName(),
+		            Gpu::ShaderFeatureNames.at(size_t(std::countr_zero(missing.to_ulong()))));
 }
 
 Gpu::Draw DrawResolver::Resolve(Shader& shader, VertexArray& mesh, const ShaderProgram::Feed& feed,
@@ -71,6 +99,7 @@ Gpu::Draw DrawResolver::Resolve(Shader& shader, VertexArray& mesh, const ShaderP
 	if (draw.Scissor.Width == 0 || draw.Scissor.Height == 0)
 		draw.Count = 0;
 
+	CheckDeviceLimits(shader, draw.Viewport);
 	shader.m_Program->CheckOutputs(m_Context.GetTargetFormats());
 	AddUniformBuffers(draw, shader, merged);
 	AddTextures(draw, shader, textures);
@@ -101,7 +130,8 @@ void DrawResolver::AddUniformBuffers(Gpu::Draw& draw, Shader& shader, bool merge
 			            "a UniformBuffer::Create({2}, {3}) alive.",
 			            shader.GetName(), blocks[i].Name, blocks[i].Size, binding,
 			            buffer ? fmt::format("are only {}", buffer->GetBytes().size()) : "is no buffer");
-		recorder.List.Buffers.push_back(buffer->Use(recorder));
+		Gpu::BufferSlice& slice = recorder.List.Buffers.emplace_back(buffer->Use(recorder));
+		slice.Size = std::min(slice.Size, m_Context.GetDeviceInfo().UniformBlockBytes);
 	}
 }
 
@@ -124,9 +154,6 @@ void DrawResolver::AddTextures(Gpu::Draw& draw, const Shader& shader, const Text
 {
 	CommandRecorder& recorder = m_Context.GetRecorder();
 	const Glsl::ShaderInterface& interface = shader.m_Program->GetInterface();
-	if (interface.TextureUnits > m_Context.GetDeviceInfo().TextureSlots)
-		throw Error("Drawing with shader '{}': it reads {} samplers, and this GPU allows {}", shader.GetName(),
-		            interface.TextureUnits, m_Context.GetDeviceInfo().TextureSlots);
 	draw.Textures = {uint32_t(recorder.List.Textures.size()), interface.TextureUnits};
 	recorder.List.Textures.resize(recorder.List.Textures.size() + interface.TextureUnits);
 

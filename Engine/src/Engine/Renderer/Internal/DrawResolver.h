@@ -26,6 +26,7 @@ public:
 
 private:
 	static void ResolveRange(Gpu::Draw& draw, const Shader& shader, const VertexArray& mesh, const DrawRange& range);
+	void CheckDeviceLimits(const Shader& shader, const Rect& viewport) const;
 	void AddUniformBuffers(Gpu::Draw& draw, Shader& shader, bool merged);
 	void AddTextures(Gpu::Draw& draw, const Shader& shader, const TextureList& textures);
 	/// What an empty slot reads as: opaque black, as in OpenGL.

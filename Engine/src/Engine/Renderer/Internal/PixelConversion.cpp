@@ -2,7 +2,6 @@
 
 #include "Engine/Core/Error.h"
 #include "Engine/Core/Image.h"
-#include "Engine/Gpu/Descriptors.h"
 
 #include <glm/gtc/packing.hpp>
 
@@ -27,6 +26,11 @@ static Bytes ConvertEach(std::span<const std::byte> pixels, const Convert& conve
 	return result;
 }
 
+bool IsStoredAsGiven(ImageFormat format)
+{
+	return format != ImageFormat::RGB8 && format != ImageFormat::RGBA16F && format != ImageFormat::Depth;
+}
+
 ImageFormat GetStoredFormat(ImageFormat format)
 {
 	return format == ImageFormat::RGB8 ? ImageFormat::RGBA8 : format;
@@ -45,6 +49,8 @@ Bytes ToStored(std::span<const std::byte> pixels, ImageFormat format)
 	if (format == ImageFormat::RGBA16F)
 		return ConvertEach<float>(
 		    pixels, [&](float value) { return glm::packHalf1x16(glm::clamp(value, -largestHalf, largestHalf)); });
+	if (format == ImageFormat::Depth) // Vulkan forbids any other value.
+		return ConvertEach<float>(pixels, [](float depth) { return depth > 0.0f ? std::min(depth, 1.0f) : 0.0f; });
 	return {pixels.begin(), pixels.end()};
 }
 
@@ -80,13 +86,15 @@ static DecodedImage Convert(BasicImage<Channel> image, ImageFormat format, bool 
 	}
 }
 
-DecodedImage DecodeImage(std::string_view file, std::string_view name, ImageFormat format, bool bottomRowFirst)
+DecodedImage DecodeImage(std::string_view file, std::string_view name, ImageFormat format, Gpu::TextureShape shape)
 {
 	if (format >= ImageFormat::R32I)
 		throw Error("{}: an image file cannot be loaded as {}", name, Gpu::GetInfo(format).Name);
 	const bool hdr = IsHdrImage(file);
 	if (format == ImageFormat::Automatic)
 		format = hdr ? ImageFormat::RGBA32F : ImageFormat::RGBA8;
+	const bool bottomRowFirst = shape != Gpu::TextureShape::Cube;
+	CheckImageHeader(file, name, Gpu::GetInfo(GetStoredFormat(format)).PixelBytes * size_t(bottomRowFirst ? 1 : 6));
 	if (hdr && format >= ImageFormat::RGBA16F)
 		return Convert(FloatImage::Decode(file, name), format, bottomRowFirst);
 	return Convert(Image::Decode(file, name), format, bottomRowFirst);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "Engine/Gpu/Types.h"
+#include "Engine/Gpu/Descriptors.h"
 
 #include <filesystem>
 #include <span>
@@ -10,7 +10,8 @@ namespace Engine {
 
 using Bytes = std::vector<std::byte>;
 
-/// RGB8 and RGBA16F are stored in another form than users give them in. The others are the same both ways.
+/// RGB8 and RGBA16F are stored in another form than users give them in, and depth is held to 0..1.
+bool IsStoredAsGiven(ImageFormat format);
 ImageFormat GetStoredFormat(ImageFormat format);
 uint32_t GetUserPixelBytes(ImageFormat format);
 Bytes ToStored(std::span<const std::byte> pixels, ImageFormat format);
@@ -25,8 +26,8 @@ struct DecodedImage
 	Bytes Pixels;
 };
 
-/// Decodes an image file's bytes. Throws Error, starting with `name`.
-DecodedImage DecodeImage(std::string_view file, std::string_view name, ImageFormat format, bool bottomRowFirst);
+/// Decodes an image file's bytes, in the order of rows that the shape has. Throws Error, starting with `name`.
+DecodedImage DecodeImage(std::string_view file, std::string_view name, ImageFormat format, Gpu::TextureShape shape);
 /// A magenta and black checker board.
 DecodedImage MakePlaceholderImage();
 

@@ -8,37 +8,43 @@
 namespace Engine {
 
 RenderContext::RenderContext(Scope<Gpu::Device> device, const FramebufferSpecification& window, bool merging)
-    : Merging(merging), m_Window(CreateScope<Framebuffer>(window)), m_Target(m_Window.get()), Batches(*this)
+    : Merging(merging), m_Window(Framebuffer::Create(window)), m_Target(m_Window.get()), Batches(*this)
 {
 	m_Window->m_Formats.ResolvesDepth = false;
 	s_OnThisThread = this;
-	s_Exists = true;
 	StartDevice(std::move(device));
 }
 
 RenderContext::~RenderContext()
 {
-	try
-	{
+	LogFailure([&] {
 		SetTarget(nullptr);
 		m_Window->m_PendingClears = {};
 		WaitIdle();
-	}
-	catch (const Error& error)
-	{
-		ENGINE_ERROR(error.what());
-	}
+	});
 	for (const Ref<Texture2D>& attachment : m_Window->m_Attachments)
 		m_Recorder->Discard(attachment->m_Handle);
 	EvictResources();
 	s_OnThisThread = nullptr;
-	s_Exists = false;
+}
+
+void RenderContext::LogFailure(const std::function<void()>& work)
+{
+	const bool toldAlready = s_OnThisThread && s_OnThisThread->GetRecorder().GetDevice().HasFailed();
+	try
+	{
+		work();
+	}
+	catch (const std::exception& error)
+	{
+		if (!toldAlready)
+			ENGINE_ERROR(error.what());
+	}
 }
 
 void RenderContext::ThrowUnavailable(const char* call)
 {
-	if (s_Exists)
-		throw Error("{} must happen on the main thread. Hand it over with Application::SubmitToMainThread.", call);
+	MainThread::Check(call);
 	throw Error("{} needs an Application, and there is none yet or any more. Move it into a layer.", call);
 }
 
@@ -47,24 +53,26 @@ void RenderContext::StartDevice(Scope<Gpu::Device> device)
 	m_Recorder = CreateScope<CommandRecorder>(std::move(device));
 	m_TargetFormats = m_Target->GetFormats(GetDeviceInfo());
 	for (GpuResource* resource = GpuResource::s_First; resource; resource = resource->m_Next)
-		resource->Restore();
+		LogFailure([&] { resource->Restore(); });
 }
 
 void RenderContext::EvictResources()
 {
 	// Even if the device is lost, no resource may keep one of its handles.
-	std::optional<std::string> failure;
-	for (GpuResource* resource = GpuResource::s_First; resource; resource = resource->m_Next)
-		try
-		{
-			resource->Evict(*m_Recorder);
-		}
-		catch (const Error& error)
-		{
-			failure = error.what();
-		}
-	if (failure)
-		ENGINE_ERROR("Some textures lost their contents: {}", *failure);
+	LogFailure([&] {
+		std::optional<std::string> failure;
+		for (GpuResource* resource = GpuResource::s_First; resource; resource = resource->m_Next)
+			try
+			{
+				resource->Evict(*m_Recorder);
+			}
+			catch (const std::exception& error)
+			{
+				failure = error.what();
+			}
+		if (failure)
+			throw Error("Some textures lost their contents: {}", *failure);
+	});
 }
 
 void RenderContext::SwitchDevice(Scope<Gpu::Device> device)
@@ -102,6 +110,45 @@ void RenderContext::Present(bool vsync, const RenderStats& stats)
 	Stats.GpuMilliseconds = GetDeviceInfo().GpuMilliseconds;
 }
 
+void RenderContext::AbandonScene()
+{
+	LogFailure([&] { Batches.Flush(); });
+	Scene = {};
+}
+
+void RenderContext::ReturnToTarget(const GpuResource* target, const std::optional<Rect>& viewport)
+{
+	for (GpuResource* resource = GpuResource::s_First; resource; resource = resource->m_Next)
+		if (auto* framebuffer = resource == target ? dynamic_cast<Framebuffer*>(resource) : nullptr)
+		{
+			SetTarget(framebuffer);
+			m_TargetViewport = viewport;
+		}
+}
+
+DrawScope::~DrawScope()
+{
+	if (m_Context.Settings.State != m_State)
+		m_Context.Batches.CloseRun();
+	m_Context.Settings.State = m_State;
+	if (std::uncaught_exceptions() == m_Exceptions)
+		return;
+	if (!m_InScene)
+		m_Context.AbandonScene();
+	RenderContext::LogFailure([&] { m_Context.ReturnToTarget(m_Target, m_Viewport); });
+}
+
+void RenderContext::AbandonFrame()
+{
+	AbandonScene();
+	// Or an app whose every frame throws would pile up commands.
+	LogFailure([&] {
+		SetTarget(nullptr);
+		WaitIdle();
+	});
+	Batches.TakeStats();
+}
+
 Image RenderContext::CaptureWindow()
 {
 	EndPass();
@@ -129,12 +176,28 @@ void RenderContext::SetTarget(Framebuffer* target)
 {
 	if (!target)
 		target = m_Window.get();
-	if (target != m_Target)
-		EndPass();
-	else if (m_TargetViewport)
-		Batches.Flush();
-	m_Target = target;
-	m_TargetFormats = target->GetFormats(GetDeviceInfo());
+	const Gpu::TargetFormats formats = target->GetFormats(GetDeviceInfo());
+	try
+	{
+		if (target != m_Target)
+			EndPass();
+		else if (m_TargetViewport)
+			Batches.Flush();
+	}
+	catch (...)
+	{
+		// The old target may be on its way out, so it is left all the same.
+		m_Recorder->EndPass(std::nullopt);
+		EnterTarget(*m_Window, m_Window->GetFormats(GetDeviceInfo()));
+		throw;
+	}
+	EnterTarget(*target, formats);
+}
+
+void RenderContext::EnterTarget(Framebuffer& target, const Gpu::TargetFormats& formats)
+{
+	m_Target = &target;
+	m_TargetFormats = formats;
 	m_TargetViewport.reset();
 }
 
@@ -153,8 +216,18 @@ void RenderContext::AddPass(Framebuffer& framebuffer, bool withDepthClear)
 		std::swap(clears[depth], framebuffer.m_PendingClears[depth]);
 	const bool hasClears =
 	    std::any_of(clears.begin(), clears.end(), [](const auto& clear) { return clear.has_value(); });
-	m_Recorder->EndPass(hasClears || m_Recorder->HasDraws() ? std::optional(framebuffer.MakePass(*m_Recorder, clears))
-	                                                        : std::nullopt);
+	std::optional<Gpu::Pass> pass;
+	try
+	{
+		if (hasClears || m_Recorder->HasDraws())
+			pass = framebuffer.MakePass(*m_Recorder, clears);
+	}
+	catch (...)
+	{
+		m_Recorder->EndPass(std::nullopt); // Draws that have no target must not reach the next one.
+		throw;
+	}
+	m_Recorder->EndPass(pass);
 }
 
 void RenderContext::EndPass()
@@ -194,8 +267,6 @@ void RenderContext::Clear(Framebuffer& framebuffer, const Framebuffer::Clears& c
 void RenderContext::Unbind(const GpuResource* resource)
 {
 	Batches.CloseRun();
-	if (resource == m_Target)
-		SetTarget(nullptr);
 	const auto clear = [&](auto*& bound) {
 		if (bound == resource)
 			bound = nullptr;
@@ -204,6 +275,8 @@ void RenderContext::Unbind(const GpuResource* resource)
 	for (auto& slots : Bound.Textures)
 		std::for_each(slots.begin(), slots.end(), clear);
 	std::for_each(Bound.UniformBuffers.begin(), Bound.UniformBuffers.end(), clear);
+	if (resource == m_Target)
+		SetTarget(nullptr);
 }
 
 }

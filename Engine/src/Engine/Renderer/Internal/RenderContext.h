@@ -4,7 +4,8 @@
 #include "Engine/Renderer/Internal/Batcher.h"
 #include "Engine/Renderer/RenderCommand.h"
 
-#include <atomic>
+#include <exception>
+#include <functional>
 
 namespace Engine {
 
@@ -26,12 +27,8 @@ public:
 		return *s_OnThisThread;
 	}
 
-	/// Throws Error, naming `call`, if another thread runs the Application.
-	static void CheckThread(const char* call)
-	{
-		if (!s_OnThisThread && s_Exists) [[unlikely]]
-			ThrowUnavailable(call);
-	}
+	/// For where nothing may throw. A device's final failure is logged only if this is where it first shows.
+	static void LogFailure(const std::function<void()>& work);
 
 	template<typename Tag>
 	static void Discard(Gpu::Handle<Tag>& handle)
@@ -53,6 +50,8 @@ public:
 	/// Hands the frame's commands to the device.
 	void SubmitFrame(bool measureGpuTime);
 	void Present(bool vsync, const RenderStats& stats);
+	/// After an error: draws what it still can, and leaves no scene open.
+	void AbandonFrame();
 	Image CaptureWindow();
 	void WaitIdle();
 
@@ -110,23 +109,44 @@ public:
 	RenderStats Stats;
 
 private:
+	friend class DrawScope;
+
 	[[noreturn]] static void ThrowUnavailable(const char* call);
 	void StartDevice(Scope<Gpu::Device> device);
 	void EvictResources();
+	void AbandonScene();
+	/// Does nothing if that Framebuffer is gone.
+	void ReturnToTarget(const GpuResource* target, const std::optional<Rect>& viewport);
+	void EnterTarget(Framebuffer& target, const Gpu::TargetFormats& formats);
 	/// Adds a pass for a target's waiting clears and, if it is the open pass's, its draws.
 	void AddPass(Framebuffer& framebuffer, bool withDepthClear);
 
 	static inline constinit thread_local RenderContext* s_OnThisThread = nullptr;
-	static inline std::atomic<bool> s_Exists;
-
 	Scope<CommandRecorder> m_Recorder;
-	Scope<Framebuffer> m_Window;
+	Ref<Framebuffer> m_Window;
 	Framebuffer* m_Target = nullptr;
 	Gpu::TargetFormats m_TargetFormats;
 	std::optional<Rect> m_TargetViewport;
 
 public:
 	Batcher Batches;
+};
+
+/// For drawing of the engine's that takes several calls. It puts the render state back at its end. If it ends by an
+/// error it also goes back to its target, and closes a scene that was opened meanwhile.
+class DrawScope : Pinned
+{
+public:
+	explicit DrawScope(const char* call) : m_Context(RenderContext::Get(call)) {}
+	~DrawScope();
+
+private:
+	RenderContext& m_Context;
+	RenderState m_State = m_Context.Settings.State;
+	const GpuResource* m_Target = m_Context.m_Target;
+	std::optional<Rect> m_Viewport = m_Context.m_TargetViewport;
+	bool m_InScene = m_Context.Scene.Open;
+	int m_Exceptions = std::uncaught_exceptions();
 };
 
 }

@@ -59,7 +59,6 @@ std::optional<std::pair<std::string_view, uint32_t>> SplitIndex(std::string_view
 
 void CloseOpenRun()
 {
-	RenderContext::CheckThread("Setting a uniform");
 	if (RenderContext* context = RenderContext::Find())
 		context->Batches.CloseRun();
 }
@@ -343,8 +342,9 @@ Gpu::BufferSlice UniformStore::StageBlock(CommandRecorder& recorder, bool withRe
 			std::memcpy(&m_Block[m_Interface.Uniforms[field.Uniform].Offset], &m_Record[field.Offset],
 			            m_Interface.Uniforms[field.Uniform].Size);
 	const std::pair now(recorder.GetMemoryEpoch(), m_SharedVersion);
-	if (std::exchange(m_StagedFor, now) != now || (withRecord && !m_Fields.empty()))
+	if (m_StagedFor != now || (withRecord && !m_Fields.empty()))
 		m_Staged = recorder.Stage(m_Block);
+	m_StagedFor = now;
 	return m_Staged;
 }
 
