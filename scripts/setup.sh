@@ -23,6 +23,7 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 		xdotool x11-apps openbox wmctrl fonts-droid-fallback
 	)
 	lint_packages=(clang-format clang-tidy shellcheck)
+	sanitizer_packages=(clang libclang-rt-dev llvm)
 	windows_packages=(g++-mingw-w64-x86-64-posix)
 	peer_packages=(libopenscenegraph-dev libsfml-dev)
 }

@@ -13,9 +13,12 @@ endif()
 find_package(GTest CONFIG REQUIRED)
 include(GoogleTest)
 
+add_subdirectory(fuzz)
+add_subdirectory(stress)
+
 file(GLOB sources CONFIGURE_DEPENDS support/Support.cpp unit/*.cpp render/*.cpp window/*.cpp)
 add_executable(Tests ${sources})
-target_link_libraries(Tests PRIVATE SandboxScenes TestProcess EngineVendor nlohmann_json::nlohmann_json GTest::gmock)
+target_link_libraries(Tests PRIVATE SandboxScenes FuzzTargets EngineVendor nlohmann_json::nlohmann_json GTest::gmock)
 target_compile_definitions(Tests PRIVATE ENGINE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 set_source_files_properties(unit/PublicHeaderTests.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_precompile_headers(Tests PRIVATE <Engine.h> <gmock/gmock.h>)

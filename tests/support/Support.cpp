@@ -111,6 +111,12 @@ int main(int argc, char** argv)
 {
 	// The user's own cache stays out of it.
 	setenv("XDG_CACHE_HOME", (Files::GetExecutableDirectory() / "../test-cache").c_str(), 1);
+	// So do the user's unsaved edits. Each process has a folder of its own, or it would be offered another's.
+	const std::filesystem::path state =
+	    Files::GetExecutableDirectory() / fmt::format("../test-state/{:x}", uint64_t(UUID()));
+	setenv("XDG_STATE_HOME", state.c_str(), 1);
 	testing::InitGoogleMock(&argc, argv);
-	return RUN_ALL_TESTS();
+	const int status = RUN_ALL_TESTS();
+	std::filesystem::remove_all(state);
+	return status;
 }

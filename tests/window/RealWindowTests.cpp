@@ -91,6 +91,8 @@ public:
 		return StepUntil([&] { return App().GetWindow().GetSize() == size; }) && ShowsWhatWasDrawn();
 	}
 
+	void KillWindowManager() { m_Manager.reset(); }
+
 private:
 	std::optional<Process> m_Manager;
 };
@@ -277,6 +279,12 @@ TEST_P(RealWindow, FlyTakesKeysTheWheelAndALockedCursor)
 }
 
 // Drivers' rarer answers are given by wrapping the loader's function pointers.
+TEST_P(RealWindow, OpensAfterTheWindowManagerWasKilled)
+{
+	KillWindowManager();
+	OpenWindow("grid");
+}
+
 TEST_P(RealWindow, VulkanFollowsASurfaceWithNoExtentAndRebuildsWhenTold)
 {
 	OpenWindow("grid");
