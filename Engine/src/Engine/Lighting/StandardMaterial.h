@@ -46,8 +46,7 @@ struct StandardMaterial
 inline constexpr std::array MaterialMaps = {&StandardMaterial::BaseColorMap, &StandardMaterial::MetallicRoughnessMap,
                                             &StandardMaterial::NormalMap, &StandardMaterial::OcclusionMap,
                                             &StandardMaterial::EmissiveMap};
-inline constexpr std::array MaterialMapNames = {"Color map", "Metal map", "Normal map", "Occlusion map",
-                                                "Emissive map"};
+inline constexpr std::array MaterialMapNames = {"Color map", "Metal map", "Normal map", "AO map", "Glow map"};
 
 /// From sRGB to the linear values that light adds up in, and back.
 glm::vec3 ToLinear(const glm::vec3& color);

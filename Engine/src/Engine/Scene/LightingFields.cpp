@@ -18,7 +18,7 @@ static void ListMaterialFields(StandardMaterial& material, Fields& fields)
 	fields("Shadow", material.CastsShadow);
 	for (size_t i = 0; i < MaterialMaps.size(); i++)
 		fields(MaterialMapNames[i], material.*MaterialMaps[i]);
-	fields("Normal scale", material.NormalScale, Fields::Range{0.0f, 4.0f});
+	fields("Bumps", material.NormalScale, Fields::Range{0.0f, 4.0f});
 	fields("Occlusion", material.OcclusionStrength, ZeroToOne);
 }
 

@@ -1,5 +1,6 @@
 #include "Engine/UI/PropertiesPanel.h"
 
+#include "Engine/Model/Model.h"
 #include "Engine/UI/Widgets.h"
 
 namespace Engine::UI {
@@ -21,20 +22,20 @@ public:
 
 	void operator()(std::string_view name, Ref<Texture2D>& texture) override
 	{
-		if (const auto path = EditPath(name, texture != nullptr, texture ? texture->GetPath() : ""))
+		if (const auto path = EditPath(name, texture, texture ? texture->GetPath() : ""))
 			texture = path->empty() ? nullptr : Texture2D::Create(*path);
 	}
 
 	void operator()(std::string_view name, Ref<Shader>& shader) override
 	{
 		if (const auto path =
-		        EditPath(name, shader != nullptr, shader && !shader->GetPaths().empty() ? shader->GetPaths()[0] : ""))
+		        EditPath(name, shader, shader && !shader->GetPaths().empty() ? shader->GetPaths()[0] : ""))
 			shader = path->empty() ? nullptr : Shader::Create(*path);
 	}
 
 	void operator()(std::string_view name, Ref<Font>& font) override
 	{
-		if (const auto path = EditPath(name, false, font ? font->GetPath() : ""))
+		if (const auto path = EditPath(name, nullptr, font ? font->GetPath() : ""))
 			font = path->empty() ? nullptr : Font::Create(*path);
 	}
 
@@ -86,12 +87,14 @@ private:
 	}
 
 	/// A path takes effect on Enter, so that no half-typed file is loaded.
-	std::optional<std::filesystem::path> EditPath(std::string_view name, bool isSet, const std::filesystem::path& path)
+	std::optional<std::filesystem::path> EditPath(std::string_view name, const Ref<const GpuResource>& present,
+	                                              const std::filesystem::path& path)
 	{
 		std::string text = path.string();
-		if (!InputText(Row(name), text, isSet ? "Made in code" : "A file's path, then Enter",
-		               ImGuiInputTextFlags_EnterReturnsTrue) ||
-		    text == path.string())
+		const char* hint = Model::FindOrigin(present) ? "From its model"
+		                   : present                  ? "Made in code"
+		                                              : "A file's path, then Enter";
+		if (!InputText(Row(name), text, hint, ImGuiInputTextFlags_EnterReturnsTrue) || text == path.string())
 			return std::nullopt;
 		Changed = true;
 		return text;
