@@ -21,7 +21,8 @@ target_compile_definitions(Engine PRIVATE ENGINE_ASSIMP_LIBRARY="${assimp_librar
 target_precompile_headers(Engine PRIVATE
 	<algorithm> <chrono> <filesystem> <functional> <map> <unordered_map> <glm/glm.hpp> <spdlog/fmt/fmt.h>)
 
-if(NOT PROJECT_IS_TOP_LEVEL AND NOT DEFINED CMAKE_UNITY_BUILD)
-	# Inside a game the engine is built once and not edited, and joined sources build sooner.
+# Inside a game the engine is built once and not edited, and joined sources build sooner. On Windows, the macros of
+# <windows.h> would reach the files that follow.
+if(NOT PROJECT_IS_TOP_LEVEL AND NOT WIN32 AND NOT DEFINED CMAKE_UNITY_BUILD)
 	set_target_properties(Engine PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 16)
 endif()

@@ -17,8 +17,10 @@ for name in CLI GLFW assimp fmt glm glslang harfbuzz nlohmann spdlog spirv-tools
 done
 ln -s "$root/build/release/vendor/generated/include/"{glad,KHR} $work/include/
 
-# Joined, since the libraries' headers take most of the time.
-find Engine/src Sandbox/src -name '*.cpp' | sort | sed 's/.*/#include "&"/' | split --lines=32 - $work/unit
+# Joined, since the libraries' headers take most of the time. The macros of <windows.h> must reach no other file.
+mapfile -t sources < <(find Engine/src Sandbox/src -name '*.cpp' | sort)
+grep -LF '<windows.h>' "${sources[@]}" | sed 's/.*/#include "&"/' | split --lines=32 - $work/unit
+grep -lF '<windows.h>' "${sources[@]}" | sed 's/.*/#include "&"/' >$work/unit-system
 printf '#include "%s"\n' templates/Scene.cpp templates/game/src/*.cpp >$work/unit-templates
 printf '%s\n' $work/unit* | xargs --max-procs="$(nproc)" -I{} \
 	x86_64-w64-mingw32-g++-posix -x c++ -std=c++20 -c {} -o {}.obj -Wa,-mbig-obj -Wall -Wextra -Werror \

@@ -7,9 +7,7 @@
 #ifdef _WIN32
 #include <io.h>
 #include <share.h>
-// Declared here, since the macros of <windows.h> would rename functions of the files that a unity build joins to this.
-struct HINSTANCE__;
-extern "C" __declspec(dllimport) unsigned long __stdcall GetModuleFileNameW(HINSTANCE__*, wchar_t*, unsigned long);
+#include <windows.h>
 #else
 #include <sys/file.h>
 #include <unistd.h>
@@ -26,7 +24,7 @@ static std::shared_ptr<FILE> OwnFile(FILE* file)
 
 std::filesystem::path GetExecutablePath()
 {
-	constexpr unsigned long longestPath = 32768;
+	constexpr DWORD longestPath = 32768;
 	std::wstring path(longestPath, L'\0');
 	path.resize(GetModuleFileNameW(nullptr, path.data(), longestPath));
 	return path;
