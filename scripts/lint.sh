@@ -27,4 +27,5 @@ done
 sed -n 's/^ *"file": "\(.*\.c[px][px]\)",\{0,1\}$/\1/p' build/lint/compile_commands.json |
 	xargs --delimiter='\n' --max-procs="$(nproc)" --max-args=1 clang-tidy -p build/lint --quiet 2>&1 |
 	{ grep -v 'warnings generated\.$' || true; }
+scripts/api-docs.sh
 echo "Lint found nothing."

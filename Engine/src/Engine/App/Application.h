@@ -37,11 +37,13 @@ struct ApplicationSpecification
 
 	/// Without one, the best that works: a real GPU before a software one.
 	std::optional<Backend> Api;
+	/// No window and no display server.
 	bool Headless = false;
 	bool UI = true;
 	bool ShowStats = false;
 	/// Logs each complaint of Vulkan's validation layer or OpenGL's debug output as an error.
 	bool Validate = false;
+	/// False makes each Submit a draw of its own, and culls nothing.
 	bool Merge = true;
 	/// 0 means no cap.
 	double MaxFps = 0.0;
@@ -61,6 +63,7 @@ public:
 	explicit Application(const ApplicationSpecification& specification = {});
 	virtual ~Application();
 
+	/// The one that is running. Throws Error if there is none.
 	static Application& Get();
 
 	/// Makes a layer and pushes it. From inside a hook, the stack changes when that pass over the layers ends.

@@ -110,6 +110,7 @@ public:
 	explicit OrbitCameraController(const glm::vec3& eye = {0.0f, 2.0f, 5.0f}, const glm::vec3& target = glm::vec3(0.0f),
 	                               const PerspectiveCamera& camera = {});
 
+	/// The point that it circles, and how far from it the camera is.
 	glm::vec3 Target;
 	float Distance;
 

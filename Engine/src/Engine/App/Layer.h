@@ -17,6 +17,7 @@ public:
 
 	virtual ~Layer() = default;
 
+	/// Runs when the layer joins the stack.
 	virtual void OnAttach() {}
 
 	/// Runs when the layer is popped, and at exit.
@@ -31,6 +32,7 @@ public:
 	/// Call ImGui here. It does not run under `--no-ui`.
 	virtual void OnImGuiRender() {}
 
+	/// Gets each event that neither the UI nor a layer above has taken.
 	virtual void OnEvent(Event&) {}
 
 	const std::string& GetName() const { return m_Name; }

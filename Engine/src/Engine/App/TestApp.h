@@ -37,6 +37,7 @@ public:
 
 	explicit TestApp(const ApplicationSpecification& specification) : Application(specification) {}
 
+	/// Runs that many frames.
 	void Step(int frames = 1);
 	/// The last frame.
 	static Image Capture();

@@ -12,6 +12,7 @@ enum class Backend : uint8_t
 	Vulkan
 };
 
+/// "OpenGL" or "Vulkan".
 constexpr std::string_view GetName(Backend backend)
 {
 	return backend == Backend::OpenGL ? "OpenGL" : "Vulkan";

@@ -14,6 +14,7 @@ constexpr uint64_t MixHash(uint64_t hash, uint64_t value)
 	return hash ^ (hash >> 32);
 }
 
+/// Hashes strings and string_views alike.
 struct StringHash : std::hash<std::string_view>
 {
 	using is_transparent = void;

@@ -30,12 +30,15 @@ struct BasicImage
 
 	/// Decodes PNG, JPEG, BMP, TGA or Radiance HDR. Throws Error, starting with `name`.
 	static BasicImage Decode(std::string_view bytes, std::string_view name);
+	/// Decodes the file that Files::FindAsset finds. Throws Error.
 	static BasicImage Load(const std::filesystem::path& path);
 
 	bool operator==(const BasicImage&) const = default;
 };
 
+/// 8 bits a channel.
 using Image = BasicImage<uint8_t>;
+/// A float a channel, for HDR.
 using FloatImage = BasicImage<float>;
 
 std::string ReadImageFile(const std::filesystem::path& path);
@@ -43,6 +46,7 @@ bool IsHdrImage(std::string_view bytes);
 /// Reads only the header. Throws Error, starting with `name`, unless the file could hold the image that it claims and
 /// that is within the limits at `pixelBytes` a pixel.
 void CheckImageHeader(std::string_view bytes, std::string_view name, size_t pixelBytes);
+/// Throws Error if the file cannot be written.
 void SavePng(const Image& image, const std::filesystem::path& path);
 
 }

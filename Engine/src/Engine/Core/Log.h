@@ -12,6 +12,7 @@ class logger;
 
 namespace Engine::Log {
 
+/// Error and Critical fail a run that has `--frames`.
 enum class Level : uint8_t
 {
 	Trace,
@@ -81,6 +82,7 @@ struct fmt::formatter<glm::qua<T, Q>> : Engine::Log::TupleFormatter<T>
 
 /// @endcond
 
+/// These take one value, or a format and its arguments: `ENGINE_INFO("At {}", position)`. Any thread may log.
 #define ENGINE_TRACE(...) ::Engine::Log::Write(::Engine::Log::Level::Trace, __VA_ARGS__)
 #define ENGINE_INFO(...) ::Engine::Log::Write(::Engine::Log::Level::Info, __VA_ARGS__)
 #define ENGINE_WARN(...) ::Engine::Log::Write(::Engine::Log::Level::Warn, __VA_ARGS__)

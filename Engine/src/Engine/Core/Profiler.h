@@ -40,6 +40,7 @@ private:
 
 }
 
+/// Times the rest of the block, for `--trace`.
 #define ENGINE_PROFILE_SCOPE(name) const ::Engine::ProfileScope ENGINE_CONCAT(engineProfileScope, __LINE__)(name)
 #ifdef _MSC_VER
 #define ENGINE_PROFILE_FUNCTION() ENGINE_PROFILE_SCOPE(__FUNCTION__)

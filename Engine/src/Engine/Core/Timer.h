@@ -16,6 +16,7 @@ public:
 
 	void Reset() { m_Start = Now(); }
 
+	/// Seconds since it was made or reset.
 	float Elapsed() const { return float(Now() - m_Start); }
 
 	float ElapsedMillis() const { return float((Now() - m_Start) * 1000.0); }

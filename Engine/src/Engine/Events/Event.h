@@ -8,6 +8,7 @@
 
 namespace Engine {
 
+/// One for each class of event.
 // clang-format off
 enum class EventType : uint8_t
 {
@@ -50,6 +51,7 @@ public:
 		return m_Type == T::GetStaticType() ? static_cast<const T*>(this) : nullptr;
 	}
 
+	/// Set it to keep the event from the layers below.
 	bool Handled = false;
 
 protected:

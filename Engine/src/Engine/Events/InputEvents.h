@@ -7,6 +7,7 @@
 
 namespace Engine {
 
+/// What the keyboard's events share.
 class KeyEvent : public Event
 {
 public:
@@ -21,6 +22,7 @@ private:
 	KeyCode m_Key;
 };
 
+/// A key went down, or repeats.
 class KeyPressedEvent : public EventOf<EventType::KeyPressed, KeyEvent>
 {
 public:
@@ -33,6 +35,7 @@ private:
 	bool m_Repeat;
 };
 
+/// A key came up. One follows each press, also when the focus is lost.
 class KeyReleasedEvent : public EventOf<EventType::KeyReleased, KeyEvent>
 {
 public:
@@ -51,6 +54,7 @@ private:
 	char32_t m_CodePoint;
 };
 
+/// What the mouse buttons' events share.
 class MouseButtonEvent : public Event
 {
 public:
@@ -65,12 +69,14 @@ private:
 	MouseCode m_Button;
 };
 
+/// A button went down. Input::GetMousePosition says where.
 class MouseButtonPressedEvent : public EventOf<EventType::MouseButtonPressed, MouseButtonEvent>
 {
 public:
 	explicit MouseButtonPressedEvent(MouseCode button) : EventOf(button) {}
 };
 
+/// A button came up, after a click or a drag.
 class MouseButtonReleasedEvent : public EventOf<EventType::MouseButtonReleased, MouseButtonEvent>
 {
 public:

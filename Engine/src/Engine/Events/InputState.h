@@ -9,6 +9,7 @@
 
 namespace Engine {
 
+/// One gamepad, indexed by GamepadButton and GamepadAxis.
 struct GamepadState
 {
 	bool Connected = false;
@@ -26,6 +27,7 @@ struct InputState
 	static constexpr size_t FirstGamepadButton = FirstMouseButton + Mouse::Count;
 	using Buttons = std::bitset<FirstGamepadButton + Input::MaxGamepads * size_t(GamepadButton::Count)>;
 
+	/// What has happened since a frame or a fixed step.
 	struct Changes
 	{
 		Buttons Pressed, Released, Clicked;

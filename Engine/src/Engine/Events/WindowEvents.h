@@ -12,10 +12,12 @@ class WindowCloseEvent : public EventOf<EventType::WindowClose>
 {
 };
 
+/// The window now has the keyboard.
 class WindowFocusEvent : public EventOf<EventType::WindowFocus>
 {
 };
 
+/// The window no longer has the keyboard. Held keys and buttons are released.
 class WindowLostFocusEvent : public EventOf<EventType::WindowLostFocus>
 {
 };

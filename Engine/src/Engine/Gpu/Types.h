@@ -49,6 +49,7 @@ enum class CullMode : uint8_t
 	Front
 };
 
+/// How fragments reach the target. RenderCommand sets it.
 struct RenderState
 {
 	BlendMode Blend = BlendMode::Alpha;
@@ -78,6 +79,7 @@ constexpr Rect Intersect(const Rect& a, const Rect& b)
 	        overlap(a.Y, a.Height, b.Y, b.Height)};
 }
 
+/// The channels of a texture's pixel, and how they are stored.
 enum class ImageFormat : uint8_t
 {
 	/// For a file: RGBA32F if it is HDR, otherwise RGBA8.
@@ -102,6 +104,7 @@ enum class ImageFormat : uint8_t
 	DEPTH24STENCIL8 = Depth
 };
 
+/// How a texture is read between its pixels. Nearest suits pixel art.
 enum class TextureFilter : uint8_t
 {
 	Linear,

@@ -18,6 +18,7 @@ struct DirectionalLight
 	float ShadowDistance = 50.0f;
 };
 
+/// A light that shines all around from one place.
 struct PointLight
 {
 	glm::vec3 Color{1.0f};

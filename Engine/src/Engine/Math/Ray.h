@@ -6,6 +6,7 @@
 
 namespace Engine {
 
+/// Half of a line, as from Camera::ScreenPointToRay.
 struct Ray
 {
 	glm::vec3 Origin{0.0f};

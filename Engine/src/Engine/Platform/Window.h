@@ -13,6 +13,7 @@ namespace Engine {
 class GlfwWindow;
 class NativeSurface;
 
+/// How the window starts.
 struct WindowSpecification
 {
 	/// In the desktop's units: a HiDPI screen gives more pixels.
@@ -24,6 +25,7 @@ struct WindowSpecification
 	uint32_t Samples = 1;
 };
 
+/// The look of the mouse pointer.
 enum class CursorShape : uint8_t
 {
 	Arrow,

@@ -61,6 +61,7 @@ private:
 	uint64_t m_StreamedEpoch = 0;
 };
 
+/// Vertices on the GPU, with the layout that says what their bytes mean.
 class VertexBuffer final : public Buffer
 {
 public:
@@ -104,6 +105,7 @@ private:
 	BufferLayout m_Layout;
 };
 
+/// The order in which a mesh's vertices are drawn, as 16-bit or 32-bit numbers.
 class IndexBuffer final : public Buffer
 {
 public:

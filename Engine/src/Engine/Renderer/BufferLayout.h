@@ -16,8 +16,10 @@ enum class ShaderDataType : uint8_t
 };
 // clang-format on
 
+/// In bytes.
 uint32_t ShaderDataTypeSize(ShaderDataType type);
 
+/// One attribute of a vertex. Its layout fills in the offset.
 struct BufferElement
 {
 	/// With `normalized`, bytes and shorts feed float inputs as 0..1, or -1..1 if signed.
@@ -54,6 +56,7 @@ public:
 
 	const std::vector<BufferElement>& GetElements() const { return m_Elements; }
 
+	/// Bytes from one vertex to the next.
 	uint32_t GetStride() const { return m_Stride; }
 
 	StepRate GetStepRate() const { return m_Rate; }

@@ -15,6 +15,7 @@ enum class TextAlignment : uint8_t
 	Right
 };
 
+/// How lines of text are laid out.
 struct TextStyle
 {
 	TextAlignment Alignment = TextAlignment::Left;

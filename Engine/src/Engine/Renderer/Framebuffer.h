@@ -9,8 +9,10 @@ namespace Gpu {
 struct DeviceInfo;
 }
 
+/// Hazel's name for it.
 using FramebufferTextureFormat = ImageFormat;
 
+/// What Framebuffer::Create makes.
 struct FramebufferSpecification
 {
 	uint32_t Width = 1280, Height = 720;
@@ -56,6 +58,7 @@ public:
 	const Ref<Texture2D>& GetColorAttachment(uint32_t index = 0) const;
 	const Ref<Texture2D>& GetDepthAttachment() const;
 
+	/// For ImGui. UI::Image is the easier way to show an attachment.
 	uint32_t GetColorAttachmentRendererID(uint32_t index = 0) const
 	{
 		return GetColorAttachment(index)->GetRendererID();

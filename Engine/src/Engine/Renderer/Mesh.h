@@ -17,6 +17,7 @@ struct MeshData
 	std::vector<MeshVertex> Vertices;
 	std::vector<uint32_t> Indices;
 
+	/// Copies it into new buffers, ready to Submit.
 	Ref<VertexArray> Upload() const& { return MeshData(*this).Upload(); }
 	/// Hands over its memory, which spares a copy.
 	Ref<VertexArray> Upload() &&;

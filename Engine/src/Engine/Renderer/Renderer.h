@@ -14,6 +14,7 @@ struct RendererAPI
 	using API = Backend;
 };
 
+/// How freely a scene's Submits may be reordered.
 enum class DrawOrder : uint8_t
 {
 	/// The picture is that of drawing each object when it was submitted.
@@ -80,6 +81,7 @@ namespace Detail {
 class Renderer
 {
 public:
+	/// Starts the Submits that share a camera. It clears nothing.
 	static void BeginScene(const Camera& camera, DrawOrder order = DrawOrder::AsSubmitted)
 	{
 		BeginScene(camera.GetViewProjectionMatrix(), order);
@@ -105,12 +107,14 @@ public:
 	static void Submit(const Ref<Shader>& shader, const Ref<VertexArray>& mesh, const glm::mat4& transform,
 	                   const DrawRange& range);
 
+	/// For a mesh with a per-instance buffer, or a shader that reads gl_InstanceID.
 	static void SubmitInstanced(const Ref<Shader>& shader, const Ref<VertexArray>& mesh, uint32_t instances,
 	                            const glm::mat4& transform = glm::mat4(1.0f))
 	{
 		Submit(shader, mesh, transform, {.Instances = instances});
 	}
 
+	/// The backend that is drawing now.
 	static Backend GetAPI();
 	static const std::string& GetDeviceName();
 	/// Of the last finished frame.

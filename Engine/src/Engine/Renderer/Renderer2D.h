@@ -56,11 +56,13 @@ inline constinit uint32_t g_QuadCount = 0;
 class Renderer2D
 {
 public:
+	/// A TextStyle with a colour.
 	struct TextParams : TextStyle
 	{
 		glm::vec4 Color{1.0f};
 	};
 
+	/// What GetStats returns. Renderer::GetStats tells more.
 	struct Statistics
 	{
 		/// Of the 2D scenes that have ended.
@@ -94,6 +96,7 @@ public:
 	/// Only a whole texture can be tiled.
 	static void DrawQuad(const glm::mat4& transform, SpriteSource sprite, float tiling = 1.0f,
 	                     const glm::vec4& tint = glm::vec4(1.0f), int entityID = -1);
+	/// Turned counter-clockwise about its centre.
 	[[gnu::always_inline]] static void DrawRotatedQuad(const Point2D& position, const glm::vec2& size, float degrees,
 	                                                   const glm::vec4& color)
 	{
@@ -108,6 +111,7 @@ public:
 	static void DrawCircle(const Point2D& center, float radius, const glm::vec4& color, float thickness = 1.0f,
 	                       float fade = 0.0f);
 
+	/// As wide as SetLineWidth says.
 	static void DrawLine(const Point2D& from, const Point2D& to, const glm::vec4& color, int entityID = -1);
 	/// An outline.
 	static void DrawRect(const Point2D& position, const glm::vec2& size, const glm::vec4& color, int entityID = -1);

@@ -30,7 +30,9 @@ public:
 
 	/// One file, with its stages under `#type vertex` and `#type fragment`.
 	static Ref<Shader> Create(const std::filesystem::path& path);
+	/// A file for each stage.
 	static Ref<Shader> Create(const std::filesystem::path& vertexPath, const std::filesystem::path& fragmentPath);
+	/// From text. `name` is for messages.
 	static Ref<Shader> Create(const std::string& name, std::string_view vertexSource, std::string_view fragmentSource);
 
 	/// The name it was given, or its file's name without the extension.

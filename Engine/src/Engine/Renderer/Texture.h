@@ -10,6 +10,7 @@ class Framebuffer;
 class SpriteCopy;
 struct DecodedImage;
 
+/// A texture's size, format and sampling.
 struct TextureSpecification
 {
 	/// A file brings its own size.

@@ -10,6 +10,7 @@ namespace Engine {
 class Fields
 {
 public:
+	/// The ends of a number's slider.
 	struct Range
 	{
 		float Min, Max;
@@ -64,6 +65,7 @@ private:
 	size_t ChooseIndex(std::string_view name, size_t index, std::span<const char* const> names);
 };
 
+/// A registered type of component, as the inspector and the files see it.
 struct ComponentInfo
 {
 	std::string Name;

@@ -7,6 +7,7 @@
 
 namespace Engine::UI {
 
+/// The part of a transform that a gizmo changes.
 enum class GizmoMode : uint8_t
 {
 	Move,
@@ -14,6 +15,7 @@ enum class GizmoMode : uint8_t
 	Scale
 };
 
+/// What a gizmo shows, and how it snaps.
 struct GizmoSettings
 {
 	GizmoMode Mode = GizmoMode::Move;
