@@ -6,6 +6,7 @@ install(TARGETS Engine EngineVendor EXPORT Engine INCLUDES DESTINATION ${CMAKE_I
 install(DIRECTORY Engine/src/ TYPE INCLUDE FILES_MATCHING PATTERN *.h REGEX "/(Backends|Internal|ShaderCompiler)$" EXCLUDE)
 install(FILES README.md CHANGELOG.md TYPE DOC)
 install(DIRECTORY docs TYPE DOC PATTERN Doxyfile EXCLUDE)
+install(DIRECTORY tests/reference tests/samples DESTINATION ${CMAKE_INSTALL_DOCDIR}/tests) # The manual links to them.
 # The font's licence asks to go with every copy.
 install(FILES /usr/share/doc/fonts-inter/copyright TYPE DOC RENAME Inter-copyright OPTIONAL)
 

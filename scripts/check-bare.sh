@@ -26,11 +26,11 @@ chroot "$work/source" useradd --create-home --shell /bin/bash user
 echo "user ALL=(ALL) NOPASSWD: ALL" >"$work/source/etc/sudoers.d/user"
 cp /etc/hosts "$work/source/etc/"
 cp -a "$work/source" "$work/deb"
-git -C "$root" archive --prefix=engine/ HEAD >"$work/source/tmp/engine.tar"
+git -C "$root" archive --prefix="my engine/" HEAD >"$work/source/tmp/engine.tar"
 
 inside source <<-'END'
 	tar -xf /tmp/engine.tar
-	cd engine
+	cd "my engine"
 	scripts/run.sh
 	test -s build/Sandbox.png
 	scripts/new-layer.sh Island
@@ -41,7 +41,7 @@ inside source <<-'END'
 	scripts/test.sh
 END
 
-cp "$work"/source/home/user/engine/build/release/engine_*.deb "$work/deb/tmp/"
+cp "$work/source/home/user/my engine"/build/release/engine_*.deb "$work/deb/tmp/"
 cp -R "$root/templates/game" "$work/deb/tmp/"
 inside deb <<-'END'
 	sudo apt-get update -qq
