@@ -25,7 +25,7 @@ list(FILTER snippets INCLUDE REGEX "\\.cpp$")
 
 # They are not linted, and may leave a variable unused.
 set(CMAKE_EXPORT_COMPILE_COMMANDS OFF)
-add_compile_options(-O0 -Wno-unused -Wno-shadow)
+add_compile_options(-O0 -Wno-unused -Wno-unused-parameter -Wno-shadow)
 add_library(DocFragments OBJECT ${CMAKE_CURRENT_BINARY_DIR}/Fragments.cpp)
 target_include_directories(DocFragments PRIVATE .)
 target_link_libraries(DocFragments PRIVATE Engine::Engine GTest::gtest)
