@@ -255,6 +255,75 @@ TEST_P(Models, ASkinnedMeshIsWhereItsJointsRest)
 	EXPECT_THAT(Load(file)->GetBounds().GetCenter(), IsNear(glm::vec3(4.0f, 2.0f, 0.0f), 1e-5));
 }
 
+TEST_P(Models, SkinsMayShareNamesBeMirroredAndLackMatrices)
+{
+	GltfWriter file;
+	const json paint = MakeUnlit(file, {{"baseColorFactor", {1, 0, 0, 1}}});
+	for (const int side : {-1, 1})
+	{
+		json primitive = file.MakePrimitive(Mesh::Quad());
+		primitive["material"] = paint;
+		primitive["attributes"]["JOINTS_0"] =
+		    file.AddAccessor(std::vector(4, glm::u8vec4(0)), "VEC4", GltfWriter::UnsignedByte);
+		primitive["attributes"]["WEIGHTS_0"] =
+		    file.AddAccessor(std::vector(4, glm::u8vec4(255, 0, 0, 0)), "VEC4", GltfWriter::UnsignedByte);
+		file.Json["accessors"].back()["normalized"] = true;
+		const size_t joint =
+		    file.Add("nodes", {{"name", "Hips"}, {"translation", {side * 0.5, 0, 0}}, {"scale", {side * 0.5, 1, 1}}});
+		file.AddObject(primitive, {{"skin", file.Add("skins", {{"joints", {joint}}})}});
+	}
+	file.Json.erase("scenes");
+	const Image image = Draw(Load(file));
+	EXPECT_THAT((std::array{image.At(16, 32), image.At(32, 32), image.At(48, 32)}), ElementsAre(Red, Black, Red));
+}
+
+TEST_P(Models, RarerGltfFormsGiveThePlainPicture)
+{
+	GltfWriter file = MakeQuadFile([&](GltfWriter& writer, json& primitive) {
+		primitive["material"] = MakeUnlit(writer, {{"baseColorTexture", AddEmbeddedTexture(writer, Png)}});
+		writer.Json["materials"][0]["alphaMode"] = "MASK";
+		writer.Json["materials"][0]["pbrMetallicRoughness"]["baseColorTexture"]["extensions"]["KHR_texture_transform"]
+		           ["texCoord"] = 1;
+		primitive["attributes"]["TEXCOORD_0"] = writer.AddAccessor(std::vector(4, glm::vec2(0.0f)), "VEC2");
+		primitive["attributes"]["TEXCOORD_1"] =
+		    writer.AddAccessor(std::vector<glm::u16vec2>{{0, 65535}, {65535, 65535}, {0, 0}, {65535, 0}}, "VEC2",
+		                       GltfWriter::UnsignedShort);
+		writer.Json["accessors"].back()["normalized"] = true;
+		primitive["attributes"]["COLOR_0"] = writer.AddAccessor(std::vector(4, glm::vec3(1.0f)), "VEC3");
+		primitive["targets"][0]["POSITION"] =
+		    writer.Add("accessors", {{"count", 4}, {"type", "VEC3"}, {"componentType", GltfWriter::Float}});
+	});
+	file.Json["meshes"][0]["primitives"].push_back({{"attributes", json::object()}});
+	EXPECT_THAT(ReadCorners(Load(file)), ElementsAre(Red, Green, Blue, White));
+
+	// The floats 0 0 0, 1 0 0 and 0 1 0.
+	const Ref<Model> embedded = Model::Load(Folder.Write(
+	    "a.gltf",
+	    R"({"asset": {"version": "2.0"}, "nodes": [{"mesh": 0}], "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}],
+	"accessors": [{"bufferView": 0, "count": 3, "type": "VEC3", "componentType": 5126}], "bufferViews": [{"buffer": 0, "byteLength": 36}],
+	"buffers": [{"byteLength": 36, "uri": "data:application/octet-stream;base64,AAAAAAAAAAAAAAAAAACAPwAAAAAAAAAAAAAAAAAAgD8AAAAA"}]})"));
+	EXPECT_EQ(embedded->GetBounds().Max, glm::vec3(1, 1, 0));
+}
+
+TEST_P(Models, ObjFilesOfScannersAndOldToolsLoadAndAreKept)
+{
+	Folder.Write("a.mtl", "newmtl Unused\n");
+	Folder.Write("b.mtl", "newmtl Gr\xFCn\nd 1\nTr 1.0\nmap_Kd -s 0.1 0.1 -clamp off \"纹理 a.png\" -o 0.7 0.7  \n");
+	const Ref<Model> model = Model::Load(Folder.Write(
+	    "a.obj", "mtllib a.mtl b.mtl\nv -1 -1 0 255 0 0\nv .0 -1 0 255 0 0\nv .0 1 0 255 0 0\nv 1 -1 0 255 255 255\n"
+	             "v 0 -1 0 255 255 255\nv 0 1 0 255 255 255\nvt 0.5 0.5\no W\xFCrfel\nf 1 2 3 # Left\no "
+	             "W\xE4rfel\nusemtl Gr\xFCn\nf 4/1 5/1 6/1\n"));
+	for (ModelPart& part : model->GetParts())
+		part.Material.Unlit = true;
+	Scene scene;
+	scene.AddModel(*model);
+	scene.Save(Folder / "saved.json");
+	scene.Load(Folder / "saved.json");
+	const Image image = Draw(scene);
+	EXPECT_EQ(image.At(24, 56), Red);
+	EXPECT_THAT(image.At(40, 56), IsNear(Green, 2));
+}
+
 TEST_P(Models, AMissingTextureOrMaterialFileIsNamed)
 {
 	ApplicationSpecification withoutBanner = TestApp::MakeSpecification(GetParam(), 64, 64);
@@ -372,6 +441,17 @@ TEST_P(SandboxModels, ADroppedModelOfAnySizeIsFramedAndLit)
 	EXPECT_EQ(scene.GetEntityCount(), entities);
 	Editor->History.Undo();
 	EXPECT_EQ(scene.GetEntityCount(), entities - 2);
+}
+
+TEST_P(SandboxModels, ASavedSceneOfAnySizeOpensInView)
+{
+	Scene scene;
+	scene.AddModel(*Model::Load(WriteSphere(5000.0)));
+	scene.Save(Folder / "saved.json");
+	Open("showcase", false);
+	Editor->Document.Open(Folder / "saved.json");
+	App().Step();
+	EXPECT_GT(CountRed(), 30'000u);
 }
 
 TEST_P(SandboxModels, FramesGoOnDuringALoad)

@@ -27,7 +27,7 @@ public:
 	std::string ToGltf(const std::string& binaryUri) const;
 	const std::string& GetBinary() const { return m_Binary; }
 
-	static constexpr int UnsignedByte = 5121, UnsignedInt = 5125, Float = 5126;
+	static constexpr int UnsignedByte = 5121, UnsignedShort = 5123, UnsignedInt = 5125, Float = 5126;
 	nlohmann::json Json = R"({"asset": {"version": "2.0"}, "scene": 0, "scenes": [{"nodes": []}]})"_json;
 
 private:

@@ -27,7 +27,7 @@ public:
 		m_Editor.OnUpdate(step);
 		const std::pair version(m_Scene.GetStructureVersion(), m_Editor.History.GetVersion());
 		if (std::exchange(m_MeasuredAt, version) != version)
-			Measure();
+			m_Bounds = m_Scene.MeasureMeshes();
 		m_Scene.Render(m_Editor.GetCamera(), [&](LitRenderer& renderer) {
 			if (m_Bounds.IsEmpty())
 				return;
@@ -44,15 +44,6 @@ public:
 	void OnImGuiRender() override { m_Editor.OnImGuiRender(); }
 
 private:
-	void Measure()
-	{
-		m_Bounds = {};
-		m_Scene.Each<MeshComponent>([&](Entity entity, const MeshComponent& component) {
-			if (component.Mesh)
-				m_Bounds.Include(component.Mesh->GetBounds(), entity.GetWorldMatrix());
-		});
-	}
-
 	Scene m_Scene;
 	SceneEditor m_Editor{m_Scene, OrbitCameraController({3.5f, 2.8f, 8.0f}, {}, PerspectiveCamera(35.0f))};
 	Ref<VertexArray> m_Disc = Mesh::Cylinder(96).Upload();

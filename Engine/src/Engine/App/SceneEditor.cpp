@@ -25,6 +25,8 @@ Timestep SceneEditor::OnUpdate(Timestep step)
 		Selected = model;
 		FrameSelection();
 	}
+	if (Document.TakeOpened())
+		FrameSceneIfLost();
 	Controller.OnUpdate(step);
 	if (std::exchange(m_StepOnce, false))
 		step = float(Application::Get().GetSpecification().FixedUpdateStep);
@@ -36,9 +38,21 @@ Timestep SceneEditor::OnUpdate(Timestep step)
 
 void SceneEditor::FrameSelection()
 {
-	if (!Selected)
-		return;
-	const Bounds bounds = UI::MeasureWorldBounds(Selected);
+	if (Selected)
+		Frame(UI::MeasureWorldBounds(Selected));
+}
+
+void SceneEditor::FrameSceneIfLost()
+{
+	const Bounds bounds = m_Scene.MeasureMeshes();
+	const float radius = glm::length(bounds.GetHalfSize()), distance = Controller.Distance;
+	if (radius > distance || radius < distance / 50.0f ||
+	    glm::distance(bounds.GetCenter(), Controller.Target) > radius + distance)
+		Frame(bounds);
+}
+
+void SceneEditor::Frame(const Bounds& bounds)
+{
 	const float radius = glm::length(bounds.GetHalfSize());
 	if (bounds.IsEmpty() || !std::isfinite(radius))
 		return;

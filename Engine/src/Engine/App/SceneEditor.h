@@ -44,6 +44,9 @@ public:
 	UI::SceneDocument Document;
 
 private:
+	void Frame(const Bounds& bounds);
+	/// If the camera is inside it, or it is a speck or far to one side.
+	void FrameSceneIfLost();
 	bool OnKey(const KeyPressedEvent& press);
 	void ShowToolbar();
 	void ShowFileMenu();

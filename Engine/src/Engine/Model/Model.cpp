@@ -7,6 +7,8 @@
 #include "Engine/Core/Timer.h"
 #include "Engine/Model/Internal/Import.h"
 
+#include <nlohmann/json.hpp>
+
 namespace Engine {
 namespace {
 
@@ -18,10 +20,11 @@ Ref<Import::ModelData> RunImport(const std::filesystem::path& path, Import::Prog
 	try
 	{
 		auto data = CreateRef<Import::ModelData>(Import::ModelData{path});
-		const Import::FileFacts facts = Import::CheckFile(path);
-		const Ref<const aiScene> scene = Import::RunAssimp(*data, facts, progress);
-		Import::ReadMaterials(*scene, facts, *data, progress);
-		Import::ReadGeometry(*scene, *data, progress);
+		Import::Source source = Import::OpenSource(path);
+		const Ref<const aiScene> scene = Import::RunAssimp(source, progress);
+		Import::ReadMaterials(*scene, source, *data, progress);
+		Import::ReadGeometry(*scene, source, *data, progress);
+		data->MissingFiles = source.MissingFiles;
 		progress.Reach(Import::MeshesMade);
 		return data;
 	}
@@ -40,13 +43,11 @@ struct OriginKeeper
 	ModelOrigin Origin;
 };
 
-/// Files a resource under its name, numbered if that is taken.
 template<typename T>
 Ref<T> AddNamed(std::map<std::string, Ref<T>>& named, const Ref<T>& resource, const std::filesystem::path& path,
-                const std::string& name, int number = 1)
+                const std::string& name)
 {
-	const std::string numbered = number > 1 ? fmt::format("{} #{}", name, number) : name;
-	return named[numbered] = Ref<T>(resource.get(), OriginKeeper{resource, {path, numbered}});
+	return named[name] = Ref<T>(resource.get(), OriginKeeper{resource, {path, name}});
 }
 
 Ref<Texture2D> MakeTexture(const Import::Texture& source, const std::filesystem::path& model)
@@ -104,19 +105,27 @@ private:
 		{
 			const Import::Texture source = std::move(m_Data->Textures[m_Textures.size()]);
 			m_Textures.push_back(AddNamed(m_Model->m_Textures, MakeTexture(source, m_Data->Path), m_Data->Path,
-			                              source.Name, ++m_NameCounts[source.Name]));
+			                              MakeUnique(source.Name)));
 			return nullptr;
 		}
 		if (m_Meshes.size() < m_Data->Meshes.size())
 		{
 			Import::Mesh source = std::move(m_Data->Meshes[m_Meshes.size()]);
-			m_Meshes.push_back(
-			    AddNamed(m_Model->m_Meshes, MakeMesh(source), m_Data->Path, source.Name, ++m_NameCounts[source.Name]));
+			m_Meshes.push_back(AddNamed(m_Model->m_Meshes, MakeMesh(source), m_Data->Path, MakeUnique(source.Name)));
 			return nullptr;
 		}
 		if (!std::exchange(m_Model->m_Loaded, true))
 			Assemble();
 		return m_Model;
+	}
+
+	/// Valid UTF-8, so that a scene file can hold it, and numbered if it is taken.
+	std::string MakeUnique(const std::string& given)
+	{
+		using Json = nlohmann::json;
+		const std::string name = Json::parse(Json(given).dump(-1, ' ', false, Json::error_handler_t::replace));
+		const int uses = ++m_NameCounts[name];
+		return uses == 1 ? name : MakeUnique(fmt::format("{} #{}", name, uses));
 	}
 
 	void Assemble()
@@ -133,7 +142,7 @@ private:
 		m_Model->m_Nodes = std::move(m_Data->Nodes);
 		if (!m_Data->MissingFiles.empty())
 			ENGINE_ERROR("{}: it names {}, which cannot be read. Keep that file with it.", m_Data->Path.string(),
-			             m_Data->MissingFiles.front());
+			             m_Data->MissingFiles.front().string());
 	}
 
 	Ref<Import::ModelData> m_Data;

@@ -245,6 +245,11 @@ void Scene::Render()
 {
 	Render(m_Renderer->GetPrimaryCamera());
 }
+Bounds Scene::MeasureMeshes()
+{
+	return m_Renderer->MeasureMeshes();
+}
+
 Entity Scene::Pick(const Ray& ray)
 {
 	MainThread::Check("Scene::Pick");

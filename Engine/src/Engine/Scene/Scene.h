@@ -132,6 +132,8 @@ public:
 	void Render(const Camera& camera, const DrawMore& drawMore = {});
 	/// The same through the primary CameraComponent.
 	void Render();
+	/// The box around all its meshes.
+	Bounds MeasureMeshes();
 	/// The nearest entity whose mesh the ray hits.
 	Entity Pick(const Ray& ray);
 

@@ -4,6 +4,17 @@
 
 namespace Engine {
 
+Bounds SceneRenderer::MeasureMeshes()
+{
+	UpdateWorldMatrices();
+	Bounds bounds;
+	m_Scene.Each<MeshComponent>([&](Entity entity, const MeshComponent& component) {
+		if (component.Mesh)
+			bounds.Include(component.Mesh->GetBounds(), GetWorldMatrix(entity.GetSlot()));
+	});
+	return bounds;
+}
+
 Entity SceneRenderer::Pick(const Ray& ray)
 {
 	UpdateWorldMatrices();

@@ -15,6 +15,7 @@ public:
 	void Render(const Camera& camera, const Scene::DrawMore& drawMore);
 	Camera GetPrimaryCamera();
 	Entity Pick(const Ray& ray);
+	Bounds MeasureMeshes();
 
 private:
 	/// Users change transforms in place, so a change is found by comparing. That spares the sines of what only moves.

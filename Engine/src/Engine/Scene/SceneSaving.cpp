@@ -140,8 +140,12 @@ private:
 		if (asset.empty())
 			throw Error("its {} was not loaded from a file, so a scene file cannot refer to it", field);
 		std::string& quoted = m_QuotedPaths[asset.string()];
-		if (quoted.empty())
-			quoted = Quote(Resolve(Files::FindAsset(asset)).lexically_proximate(m_Folder).generic_string());
+		if (!quoted.empty())
+			return quoted;
+		const std::string relative = Resolve(Files::FindAsset(asset)).lexically_proximate(m_Folder).generic_string();
+		quoted = Quote(relative);
+		if (nlohmann::json::parse(quoted) != relative)
+			throw Error("the path of its {}, {}, is not UTF-8. Rename the file.", field, quoted);
 		return quoted;
 	}
 

@@ -69,6 +69,7 @@ void SceneDocument::Open(const fs::path& path)
 		if (!Try([&] { m_Scene.Load(path); }))
 			return;
 		m_Path = MakeAbsolute(Files::FindAsset(path));
+		m_Opened = true;
 		m_History.Clear();
 	});
 }

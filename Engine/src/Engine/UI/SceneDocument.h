@@ -28,6 +28,8 @@ public:
 	const std::filesystem::path& GetPath() const { return m_Path; }
 	/// Call once a frame, outside drawing. Adds a model whose load has ended, as a step to undo, and returns its root.
 	Entity AddLoadedModel(bool wait);
+	/// Whether a scene was opened since the last call.
+	bool TakeOpened() { return std::exchange(m_Opened, false); }
 	bool IsLoading() const { return m_Load || !m_ModelsToLoad.empty(); }
 	/// Call once a frame.
 	void ShowDialogs();
@@ -55,7 +57,7 @@ private:
 	SceneHistory& m_History;
 	std::filesystem::path m_Path;
 	Question m_Question = Question::None;
-	bool m_FocusPath = false;
+	bool m_FocusPath = false, m_Opened = false;
 	std::string m_TypedPath, m_Message;
 	std::function<void()> m_AfterSaving;
 	std::deque<std::filesystem::path> m_ModelsToLoad;

@@ -41,8 +41,7 @@ Library& GetLibrary()
 /// assimp reads through this, which is how a load shows progress and is cancelled.
 struct FileSystem : aiFileIO
 {
-	ModelData& Loading;
-	const FileFacts& Facts;
+	Source& Files;
 	Progress& Status;
 	uintmax_t BytesRead = 0;
 };
@@ -58,11 +57,14 @@ struct OpenFile : aiFile
 		if (size == 0 || system.Status.Cancelled)
 			return 0;
 		count = std::min(count, (file.Size - file.Position) / size);
-		if (!file.Stream.seekg(std::streamoff(file.Start + file.Position)).read(target, std::streamsize(size * count)))
+		if (file.Served.File.empty())
+			file.Served.Text.copy(target, size * count, file.Position);
+		else if (!file.Stream.seekg(std::streamoff(file.Served.Start + file.Position))
+		              .read(target, std::streamsize(size * count)))
 			return 0;
 		file.Position += size * count;
 		// What was read before has been parsed by now.
-		system.Status.Fraction = FileRead * std::min(float(system.BytesRead) / float(system.Facts.Bytes), 1.0f);
+		system.Status.Fraction = FileRead * std::min(float(system.BytesRead) / float(system.Files.Bytes), 1.0f);
 		system.BytesRead += size * count;
 		return count;
 	}
@@ -80,38 +82,26 @@ struct OpenFile : aiFile
 	}
 
 	FileSystem& System;
-	std::ifstream Stream;
-	size_t Size, Start = 0, Position = 0;
+	const Content& Served;
+	std::ifstream Stream{Served.File, std::ios::binary};
+	size_t Size = Served.File.empty() ? Served.Text.size() : Served.Size, Position = 0;
 };
 
 aiFile* Open(aiFileIO* io, const char* name, const char*)
 {
 	FileSystem& system = *static_cast<FileSystem*>(io);
-	ModelData& model = system.Loading;
-	// assimp is given the model's name without its folder, so every name that it asks for is relative to that.
-	const bool isModel = name == model.Path.filename().string();
-	const std::filesystem::path path = isModel ? model.Path : ResolveName(model.Path, name, system.Facts.IsGltf);
-	std::error_code error;
-	const uintmax_t size = std::filesystem::file_size(path, error);
-	std::ifstream stream;
-	if (!error && size <= Model::MostFileBytes)
-		stream.open(path, std::ios::binary);
-	if (!stream.is_open())
-	{
-		model.MissingFiles.push_back(path.lexically_normal().string());
+	Source& source = system.Files;
+	const std::string wanted = std::string_view(name).starts_with("./") ? name + 2 : name;
+	if (!source.IsGltf && !source.Contents.contains(wanted))
+		source.Contents[wanted].Text = ReadMaterialFiles(source, wanted) + "\n";
+	const auto content = source.Contents.find(wanted);
+	if (content == source.Contents.end())
 		return nullptr;
-	}
-
-	// It would take a byte order mark as part of the first line.
-	std::string start(3, '\0');
-	const bool isText = GetFormat(path) != ".bin" && stream.read(start.data(), 3) && start == "\xEF\xBB\xBF";
-	const size_t skipped = isText ? start.size() : 0;
-	stream.clear();
 	const aiFile functions{.ReadProc = OpenFile::Read,
 	                       .TellProc = [](aiFile* file) { return OpenFile::Of(file).Position; },
 	                       .FileSizeProc = [](aiFile* file) { return OpenFile::Of(file).Size; },
 	                       .SeekProc = OpenFile::Seek};
-	return new OpenFile{functions, system, std::move(stream), size_t(size) - skipped, skipped};
+	return new OpenFile{functions, system, content->second};
 }
 
 }
@@ -123,14 +113,13 @@ void Progress::Reach(float fraction)
 	Fraction = fraction;
 }
 
-Ref<const aiScene> RunAssimp(ModelData& model, const FileFacts& facts, Progress& progress)
+Ref<const aiScene> RunAssimp(Source& source, Progress& progress)
 {
 	Library& library = GetLibrary();
-	FileSystem system{
-	    {Open, [](aiFileIO*, aiFile* file) { delete &OpenFile::Of(file); }, nullptr}, model, facts, progress};
+	FileSystem system{{Open, [](aiFileIO*, aiFile* file) { delete &OpenFile::Of(file); }, nullptr}, source, progress};
 	const std::lock_guard lock(library.Mutex);
-	const aiScene* scene = library.ImportFile(model.Path.filename().string().c_str(),
-	                                          facts.IsGltf ? 0u : unsigned(aiProcess_Triangulate), &system);
+	const aiScene* scene =
+	    library.ImportFile(source.GetMainName(), source.IsGltf ? 0u : unsigned(aiProcess_Triangulate), &system);
 	if (!scene)
 		throw Error("it is damaged: {}", library.GetError());
 	return {scene, library.Release};

@@ -24,6 +24,11 @@ glm::mat4 ToGlm(const aiMatrix4x4& m)
 	return {m.a1, m.b1, m.c1, m.d1, m.a2, m.b2, m.c2, m.d2, m.a3, m.b3, m.c3, m.d3, m.a4, m.b4, m.c4, m.d4};
 }
 
+bool IsMirror(const glm::mat3& matrix)
+{
+	return glm::determinant(matrix) < 0.0f;
+}
+
 glm::vec3 UnitOrUp(const glm::vec3& vector)
 {
 	const glm::vec3 unit = glm::normalize(glm::dvec3(vector));
@@ -69,7 +74,7 @@ glm::vec2 ReadUV(const aiMesh& source, const Mapping& mapping, size_t vertex)
 }
 
 /// assimp gives each corner of an OBJ face a vertex. This joins the equal ones as it copies them.
-void ReadObjVertices(const aiMesh& source, Mesh& mesh)
+void ReadObjVertices(const aiMesh& source, const Mapping& mapping, Mesh& mesh)
 {
 	using Bits = std::array<uint64_t, sizeof(MeshVertex) / sizeof(uint64_t)>;
 	constexpr uint32_t none = UINT32_MAX;
@@ -80,7 +85,7 @@ void ReadObjVertices(const aiMesh& source, Mesh& mesh)
 	{
 		std::array<MeshVertex, 3> corners;
 		for (size_t i = 0; i < 3; i++)
-			corners[i] = ReadVertex(source, {}, mesh.Indices[first + i]);
+			corners[i] = ReadVertex(source, mapping, mesh.Indices[first + i]);
 		// Some faces have no normals, or normals along or behind them, which no light would reach.
 		auto& [a, b, c] = corners;
 		if (const glm::vec3 face = glm::cross(b.Position - a.Position, c.Position - a.Position);
@@ -105,8 +110,11 @@ void ReadObjVertices(const aiMesh& source, Mesh& mesh)
 			mesh.Indices[first + i] = known;
 		}
 	}
+	const bool areBytes = std::any_of(mesh.Colors.begin(), mesh.Colors.end(), [](const glm::vec4& color) {
+		return std::max({color.r, color.g, color.b}) >= 2.0f;
+	});
 	for (glm::vec4& color : mesh.Colors)
-		color = {ToLinear(color), color.a};
+		color = {ToLinear(color / (areBytes ? 255.0f : 1.0f)), 1.0f};
 	mesh.Vertices.shrink_to_fit();
 }
 
@@ -118,6 +126,10 @@ void ReadGltfVertices(const aiMesh& source, const Material& material, Mesh& mesh
 		mesh.Vertices.push_back(ReadVertex(source, material.Main, i));
 	for (size_t i = 0; i < count && source.mColors[0]; i++)
 		mesh.Colors.push_back(ToGlm(source.mColors[0][i]));
+	// assimp gives colours without alpha an alpha of 0.
+	if (std::all_of(mesh.Colors.begin(), mesh.Colors.end(), [](const glm::vec4& color) { return color.a == 0.0f; }))
+		for (glm::vec4& color : mesh.Colors)
+			color.a = 1.0f;
 	if (material.Maps[OcclusionSlot] && material.Occlusion != material.Main)
 		for (size_t i = 0; i < count; i++)
 			mesh.SecondUVs.push_back(ReadUV(source, material.Occlusion, i));
@@ -134,8 +146,8 @@ void ReadGltfVertices(const aiMesh& source, const Material& material, Mesh& mesh
 class GeometryReader
 {
 public:
-	GeometryReader(const aiScene& scene, ModelData& model)
-	    : m_Scene(scene), m_Model(model), m_IsObj(GetFormat(model.Path) == ".obj")
+	GeometryReader(const aiScene& scene, const Source& source, ModelData& model)
+	    : m_Scene(scene), m_Source(source), m_Model(model)
 	{
 	}
 
@@ -156,11 +168,17 @@ public:
 	}
 
 private:
+	std::string GetName(const aiString& name) const
+	{
+		const std::string* original = FindNumbered(m_Source.NodeNames, name.C_Str());
+		return original ? *original : name.C_Str();
+	}
+
 	uint32_t AppendNode(const aiNode& node, uint32_t parent, const glm::mat4& local)
 	{
 		if (m_Model.Nodes.size() > Model::MostNodes)
 			throw Error("it has more than the limit of {} nodes. Simplify or split it.", Model::MostNodes);
-		m_Model.Nodes.push_back({node.mName.C_Str(), Transform::FromMatrix(local), parent});
+		m_Model.Nodes.push_back({GetName(node.mName), Transform::FromMatrix(local), parent});
 		return uint32_t(m_Model.Nodes.size() - 1);
 	}
 
@@ -168,12 +186,10 @@ private:
 	{
 		const glm::mat4 local = ToGlm(node.mTransformation), world = parentWorld * local;
 		if (!std::isfinite(glm::dot(world * glm::vec4(1.0f), glm::vec4(1.0f))))
-			throw Error("the transform of node '{}' is not finite", node.mName.C_Str());
+			throw Error("the transform of node '{}' is not finite", GetName(node.mName));
 		const bool onlyGroups = &node == m_Scene.mRootNode && local == glm::mat4(1.0f);
 		const uint32_t index = onlyGroups ? parent : AppendNode(node, parent, local);
-		// A mesh often has the name of the joint that moves it.
-		if (node.mNumMeshes == 0 || !m_Joints.contains(node.mName.C_Str()))
-			m_Joints[node.mName.C_Str()] = world;
+		m_Joints[node.mName.C_Str()] = world;
 
 		std::optional<uint32_t> posed;
 		for (const unsigned mesh : std::span(node.mMeshes, node.mNumMeshes))
@@ -244,8 +260,12 @@ private:
 			vertex.Position = matrix * glm::vec4(vertex.Position, 1.0f);
 			vertex.Normal = UnitOrUp(vertex.Normal * glm::inverse(glm::mat3(matrix)));
 			if (!mesh.Tangents.empty())
-				mesh.Tangents[i] = {glm::mat3(matrix) * glm::vec3(mesh.Tangents[i]), mesh.Tangents[i].w};
+				mesh.Tangents[i] = {glm::mat3(matrix) * glm::vec3(mesh.Tangents[i]),
+				                    mesh.Tangents[i].w * (IsMirror(matrix) ? -1.0f : 1.0f)};
 		}
+		for (size_t i = 0; i < mesh.Indices.size(); i += 3)
+			if (IsMirror(blends[mesh.Indices[i]]))
+				std::swap(mesh.Indices[i + 1], mesh.Indices[i + 2]);
 	}
 
 	Mesh ReadMesh(const aiMesh& source)
@@ -256,10 +276,12 @@ private:
 		if (!source.mVertices || !source.mFaces)
 			return mesh;
 		ReadTriangles(source, mesh);
-		const Material& material = m_Model.Materials.at(mesh.MaterialIndex);
-		if (m_IsObj)
+		Material& material = m_Model.Materials.at(mesh.MaterialIndex);
+		if (!m_Source.IsGltf)
 		{
-			ReadObjVertices(source, mesh);
+			ReadObjVertices(source, material.Main, mesh);
+			if (material.IsDefault && !mesh.Colors.empty())
+				material.Values.BaseColor = glm::vec4(1.0f);
 			return mesh;
 		}
 		ReadGltfVertices(source, material, mesh);
@@ -272,8 +294,8 @@ private:
 	}
 
 	const aiScene& m_Scene;
+	const Source& m_Source;
 	ModelData& m_Model;
-	bool m_IsObj;
 	/// Each node's place in the model, by its name.
 	StringMap<glm::mat4> m_Joints;
 	uint64_t m_Triangles = 0;
@@ -281,11 +303,11 @@ private:
 
 }
 
-void ReadGeometry(const aiScene& scene, ModelData& model, Progress& progress)
+void ReadGeometry(const aiScene& scene, const Source& source, ModelData& model, Progress& progress)
 {
 	if (!scene.mRootNode)
 		throw Error("it has no scene");
-	GeometryReader(scene, model).Read(progress);
+	GeometryReader(scene, source, model).Read(progress);
 }
 
 }

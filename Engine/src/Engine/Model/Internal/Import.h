@@ -1,7 +1,7 @@
 #pragma once
 
-#include "Engine/Core/Hash.h"
 #include "Engine/Core/Image.h"
+#include "Engine/Model/Internal/Source.h"
 #include "Engine/Model/Model.h"
 #include "Engine/Renderer/Mesh.h"
 
@@ -24,15 +24,6 @@ struct Progress
 /// Where each stage of a load ends.
 constexpr float FileRead = 0.6f, ImagesDecoded = 0.85f, MeshesMade = 0.95f;
 
-/// Which of a mesh's UV sets a map reads, and how it moves them.
-struct Mapping
-{
-	uint32_t Set = 0;
-	glm::mat3 Matrix{1.0f};
-
-	bool operator==(const Mapping&) const = default;
-};
-
 /// Places in MaterialMaps.
 enum MapSlot : uint8_t
 {
@@ -50,6 +41,8 @@ struct Material
 	/// Places in ModelData::Textures, in the order of MaterialMaps.
 	std::array<std::optional<size_t>, MaterialMaps.size()> Maps;
 	Mapping Main, Occlusion;
+	/// assimp made it up for an OBJ's faces that name none.
+	bool IsDefault = false;
 };
 
 struct Texture
@@ -86,28 +79,12 @@ struct ModelData
 	std::vector<Mesh> Meshes;
 	std::vector<ModelNode> Nodes;
 	std::vector<Part> Parts;
-	/// Files that it names and that could not be opened.
-	std::vector<std::string> MissingFiles;
+	std::vector<std::filesystem::path> MissingFiles;
 };
 
-/// What is known of a file before assimp reads it.
-struct FileFacts
-{
-	bool IsGltf = false;
-	uintmax_t Bytes = 0;
-	/// By material name. Not every assimp reads this extension.
-	StringMap<float> EmissiveStrengths;
-};
-
-/// The extension in lower case.
-std::string GetFormat(const std::filesystem::path& path);
-/// Where a name in a model leads.
-std::filesystem::path ResolveName(const std::filesystem::path& model, std::string name, bool isUri);
-/// Refuses a file that is cut short or over a limit, before assimp allocates or recurses for it.
-FileFacts CheckFile(const std::filesystem::path& path);
-Ref<const aiScene> RunAssimp(ModelData& model, const FileFacts& facts, Progress& progress);
-void ReadMaterials(const aiScene& scene, const FileFacts& facts, ModelData& model, Progress& progress);
+Ref<const aiScene> RunAssimp(Source& source, Progress& progress);
+void ReadMaterials(const aiScene& scene, const Source& source, ModelData& model, Progress& progress);
 /// The materials must have been read.
-void ReadGeometry(const aiScene& scene, ModelData& model, Progress& progress);
+void ReadGeometry(const aiScene& scene, const Source& source, ModelData& model, Progress& progress);
 
 }

@@ -51,7 +51,10 @@ void ReadGltfValues(const Properties& properties, StandardMaterial& values)
 	if (!properties.Find(AI_MATKEY_GLOSSINESS_FACTOR).empty()) // The older specular-glossiness model.
 	{
 		values.Metallic = 0.0f;
-		values.Roughness = 1.0f - properties.Get(AI_MATKEY_GLOSSINESS_FACTOR, 0.0f);
+		constexpr float usualTexel = 0.4f; // Its map is not read.
+		values.Roughness =
+		    1.0f - properties.Get(AI_MATKEY_GLOSSINESS_FACTOR, 0.0f) *
+		               (properties.Find(AI_MATKEY_TEXTURE(aiTextureType_SPECULAR, 0)).empty() ? 1.0f : usualTexel);
 	}
 	values.NormalScale = properties.Get(AI_MATKEY_GLTF_TEXTURE_SCALE(aiTextureType_NORMALS, 0), 1.0f);
 	// Which key has it depends on assimp's version.
@@ -71,7 +74,9 @@ void ReadObjValues(const Properties& properties, StandardMaterial& values)
 	            roughness = properties.Get(AI_MATKEY_ROUGHNESS_FACTOR, 0.0f);
 	values.Roughness = roughness > 0.0f ? roughness : 1.0f - std::sqrt(glm::clamp(exponent / 1000.0f, 0.0f, 1.0f));
 	values.Metallic = properties.Get(AI_MATKEY_METALLIC_FACTOR, 0.0f);
-	values.BaseColor.a = properties.Get(AI_MATKEY_OPACITY, 1.0f);
+	// Some programs write "Tr 1" for opaque, and nobody exports what cannot be seen.
+	const float opacity = properties.Get(AI_MATKEY_OPACITY, 1.0f);
+	values.BaseColor.a = opacity > 0.0f ? opacity : 1.0f;
 	values.Alpha = values.BaseColor.a < 1.0f ? AlphaMode::Blend : AlphaMode::Opaque;
 	values.DoubleSided = true;
 }
@@ -119,8 +124,8 @@ TextureSpecification ReadSampling(const Properties& properties, aiTextureType ty
 class MaterialReader
 {
 public:
-	MaterialReader(const aiScene& scene, const FileFacts& facts, ModelData& model)
-	    : m_Scene(scene), m_Facts(facts), m_Model(model)
+	MaterialReader(const aiScene& scene, const Source& source, ModelData& model)
+	    : m_Scene(scene), m_Source(source), m_Model(model)
 	{
 	}
 
@@ -131,29 +136,35 @@ public:
 		const glm::vec4 color = properties.Get(AI_MATKEY_COLOR_DIFFUSE, glm::vec4(1.0f));
 		values.BaseColor = {ToSRGB(color), color.a};
 		values.Emissive = ToSRGB(properties.Get(AI_MATKEY_COLOR_EMISSIVE, glm::vec3(0.0f)));
-		const auto strength = m_Facts.EmissiveStrengths.find(material.Name);
-		values.EmissiveStrength = strength == m_Facts.EmissiveStrengths.end()
-		                              ? properties.Get(AI_MATKEY_EMISSIVE_INTENSITY, 1.0f)
-		                              : strength->second;
-		m_Facts.IsGltf ? ReadGltfValues(properties, values) : ReadObjValues(properties, values);
+		material.IsDefault = material.Name == AI_DEFAULT_MATERIAL_NAME;
+		if (const Source::GltfMaterial* original = FindNumbered(m_Source.GltfMaterials, material.Name))
+		{
+			material.Name = original->Name;
+			values.EmissiveStrength = original->EmissiveStrength;
+		}
+		m_Source.IsGltf ? ReadGltfValues(properties, values) : ReadObjValues(properties, values);
 
 		std::array types = {aiTextureType_DIFFUSE, aiTextureType_UNKNOWN, aiTextureType_NORMALS, aiTextureType_LIGHTMAP,
 		                    aiTextureType_EMISSIVE};
-		if (m_Facts.IsGltf && properties.Find(AI_MATKEY_TEXTURE(aiTextureType_UNKNOWN, 0)).empty())
+		if (m_Source.IsGltf && properties.Find(AI_MATKEY_TEXTURE(aiTextureType_UNKNOWN, 0)).empty())
 			types[MetalSlot] = aiTextureType_METALNESS;
-		if (!m_Facts.IsGltf && properties.Find(AI_MATKEY_TEXTURE(aiTextureType_NORMALS, 0)).empty())
+		if (!m_Source.IsGltf && properties.Find(AI_MATKEY_TEXTURE(aiTextureType_NORMALS, 0)).empty())
 			types[NormalSlot] = aiTextureType_HEIGHT; // Where Blender puts a normal map.
 		// Backwards, so that the first map's mapping is the one that stays.
 		for (size_t slot = types.size(); slot-- > 0;)
-			if ((material.Maps[slot] = AddTexture(properties, types[slot], slot, material.Name)) && m_Facts.IsGltf)
+			if ((material.Maps[slot] = AddTexture(properties, types[slot], slot, material.Name)))
 			{
-				const Mapping mapping = ReadGltfMapping(properties, types[slot]);
+				const Source::ObjMap* objMap =
+				    FindNumbered(m_Source.ObjMaps, properties.GetText(AI_MATKEY_TEXTURE(types[slot], 0)));
+				const Mapping mapping = objMap ? objMap->Placement : ReadGltfMapping(properties, types[slot]);
+				if (objMap && slot == NormalSlot)
+					values.NormalScale = objMap->BumpScale;
 				if (types[slot] == aiTextureType_LIGHTMAP)
 					material.Occlusion = mapping;
 				if (types[slot] != aiTextureType_LIGHTMAP || !material.Maps[EmissiveSlot])
 					material.Main = mapping;
 			}
-		if (!m_Facts.IsGltf)
+		if (!m_Source.IsGltf)
 			InterpretObjMaps(material, types[NormalSlot] == aiTextureType_HEIGHT);
 		return material;
 	}
@@ -178,32 +189,34 @@ private:
 			values.Emissive = glm::vec3(1.0f);
 		if (auto& normals = material.Maps[NormalSlot];
 		    normals && normalsMayBeHeights &&
-		    !hasPixel(*normals, [](Image::Pixel pixel) { return pixel.r != pixel.b; }))
+		    !hasPixel(*normals, [](Image::Pixel pixel) { return pixel.b > pixel.r + 64; }))
 			normals.reset();
 	}
 
 	std::optional<size_t> AddTexture(const Properties& properties, aiTextureType type, size_t slot,
 	                                 const std::string& materialName)
 	{
-		const std::string source = properties.GetText(AI_MATKEY_TEXTURE(type, 0));
-		if (source.empty())
+		std::string given = properties.GetText(AI_MATKEY_TEXTURE(type, 0));
+		if (const Source::ObjMap* map = FindNumbered(m_Source.ObjMaps, given))
+			given = map->File;
+		if (given.empty())
 			return std::nullopt;
 		const TextureSpecification sampling = ReadSampling(properties, type, slot == ColorSlot || slot == EmissiveSlot);
 		const auto [known, isNew] = m_Known.try_emplace(
-		    {source, sampling.Format, sampling.GenerateMips, sampling.MinFilter, sampling.MagFilter, sampling.Wrap},
+		    {given, sampling.Format, sampling.GenerateMips, sampling.MinFilter, sampling.MagFilter, sampling.Wrap},
 		    m_Model.Textures.size());
 		if (!isNew)
 			return known->second;
 
 		Texture& texture = m_Model.Textures.emplace_back(
 		    Texture{fmt::format("{}: {}", materialName, MaterialMapNames[slot]), sampling});
-		if (unsigned index = 0; source.starts_with('*') &&
-		                        std::from_chars(&source[1], source.data() + source.size(), index).ec == std::errc() &&
+		if (unsigned index = 0; given.starts_with('*') &&
+		                        std::from_chars(&given[1], given.data() + given.size(), index).ec == std::errc() &&
 		                        index < m_Scene.mNumTextures)
 			texture.Bytes.assign(reinterpret_cast<const char*>(m_Scene.mTextures[index]->pcData),
 			                     m_Scene.mTextures[index]->mWidth);
 		else
-			texture.File = ResolveName(m_Model.Path, source, m_Facts.IsGltf);
+			texture.File = ResolveName(m_Model.Path, given, m_Source.IsGltf);
 		try
 		{
 			texture.Decoded =
@@ -222,7 +235,7 @@ private:
 	}
 
 	const aiScene& m_Scene;
-	const FileFacts& m_Facts;
+	const Source& m_Source;
 	ModelData& m_Model;
 	std::map<std::tuple<std::string, ImageFormat, bool, TextureFilter, TextureFilter, TextureWrap>, size_t> m_Known;
 	uint64_t m_TexelBytes = 0;
@@ -230,9 +243,9 @@ private:
 
 }
 
-void ReadMaterials(const aiScene& scene, const FileFacts& facts, ModelData& model, Progress& progress)
+void ReadMaterials(const aiScene& scene, const Source& source, ModelData& model, Progress& progress)
 {
-	MaterialReader reader(scene, facts, model);
+	MaterialReader reader(scene, source, model);
 	for (unsigned i = 0; i < scene.mNumMaterials; i++)
 	{
 		progress.Reach(glm::mix(FileRead, ImagesDecoded, float(i) / float(scene.mNumMaterials)));

@@ -1,0 +1,166 @@
+#include "Engine/Core/Error.h"
+#include "Engine/Core/Files.h"
+#include "Engine/Model/Internal/Source.h"
+#include "Engine/Model/Model.h"
+
+#include <algorithm>
+#include <charconv>
+#include <iterator>
+#include <sstream>
+
+namespace Engine::Import {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// assimp would take it as part of the first line.
+constexpr std::string_view ByteOrderMark = "\xEF\xBB\xBF";
+
+std::vector<std::string> SplitWords(const std::string& line)
+{
+	std::istringstream stream(line);
+	return {std::istream_iterator<std::string>{stream}, {}};
+}
+
+/// Joins what `change` makes of each line.
+template<typename Change>
+std::string ChangeLines(std::string_view text, const Change& change)
+{
+	std::string changed;
+	for (size_t start = text.starts_with(ByteOrderMark) ? ByteOrderMark.size() : 0, end = 0; start < text.size();
+	     start = end + 1)
+	{
+		end = size_t(std::find_if(text.begin() + start, text.end(),
+		                          [](char letter) { return letter == '\r' || letter == '\n'; }) -
+		             text.begin());
+		if (end > start)
+			changed.append(change(std::string(text.substr(start, end - start)))) += '\n';
+	}
+	return changed;
+}
+
+std::string CleanLine(std::string line)
+{
+	const size_t first = line.find_first_not_of(" \t");
+	if (first == std::string::npos || (line[first] != 'v' && line[first] != 'f'))
+		return line;
+	std::string clean;
+	for (const char letter : line.substr(first, line.find('#') - first))
+		clean.append(letter == '.' && (clean.back() == ' ' || clean.back() == '\t') ? "0" : "") += letter;
+	return clean;
+}
+
+/// An OBJ file has no length of its own, so only a cut inside a line shows.
+void CheckObj(const fs::path& path, uintmax_t bytes)
+{
+	const size_t tailBytes = std::min<uintmax_t>(bytes, 4096);
+	const std::string tail = ReadPart(path, bytes - tailBytes, tailBytes);
+	if (tail.find('\0') != std::string::npos)
+		throw Error("this is UTF-16 or binary data. An OBJ file is UTF-8 text.");
+	const std::vector<std::string> words = SplitWords(CleanLine(tail.substr(tail.find_last_of("\r\n") + 1)));
+	const auto slashes = [](const std::string& word) { return std::count(word.begin(), word.end(), '/'); };
+	// Vertices are there for the faces that follow them.
+	if (!words.empty() &&
+	    (words[0].starts_with('v') || (words[0] == "f" && (words.size() < 4 || words.back().ends_with('/') ||
+	                                                       slashes(words.back()) != slashes(words[1])))))
+		throw Error("the file is cut short: it ends in the middle of its '{}' lines. Export or copy it again.",
+		            words[0]);
+}
+
+/// Whether it may hold a number such as .5, which assimp skips, or a comment after a face, which it refuses.
+bool NeedsCleaning(const Source& source)
+{
+	constexpr uintmax_t blockBytes = 1 << 18;
+	uint8_t found = 0;
+	for (uintmax_t start = 0; start < source.Bytes && !found; start += blockBytes)
+	{
+		const std::string block = ReadPart(source.Path, start, std::min(blockBytes + 1, source.Bytes - start));
+		for (size_t i = 1; i < block.size(); i++) // Without branches, so that it is vectorised.
+			found |= uint8_t(uint8_t(block[i - 1] == ' ') | uint8_t(block[i - 1] == '\t')) &
+			         uint8_t(uint8_t(block[i] == '.') | uint8_t(block[i] == '#'));
+	}
+	return found != 0;
+}
+
+/// The words after a map's keyword: options with their values, on either side of a name that may hold spaces.
+Source::ObjMap ReadMap(std::span<const std::string> words)
+{
+	Source::ObjMap map;
+	for (size_t i = 0; i < words.size();)
+	{
+		const std::string& word = words[i++];
+		if (!word.starts_with('-') || i == words.size())
+		{
+			map.File += (map.File.empty() ? "" : " ") + word;
+			continue;
+		}
+		glm::vec3 values(word == "-s" ? 1.0f : 0.0f);
+		int count = 0;
+		while (count < 3 && i < words.size() &&
+		       std::from_chars(words[i].data(), words[i].data() + words[i].size(), values[count]).ptr ==
+		           words[i].data() + words[i].size())
+			count++, i++;
+		i += count == 0; // Its value is a word, such as "on".
+		if (word == "-s")
+			std::tie(map.Placement.Matrix[0].x, map.Placement.Matrix[1].y) = std::pair(values.x, values.y);
+		if (word == "-o")
+			map.Placement.Matrix[2] = {values.x, values.y, 1.0f};
+		if (word == "-bm")
+			map.BumpScale = values.x;
+	}
+	std::erase(map.File, '"');
+	return map;
+}
+
+}
+
+void PrepareObj(Source& source)
+{
+	CheckObj(source.Path, source.Bytes);
+	Content& content = source.Contents[source.GetMainName()];
+	if (NeedsCleaning(source))
+	{
+		content.Text = ChangeLines(ReadPart(source.Path, 0, source.Bytes), CleanLine);
+		return;
+	}
+	const size_t skipped =
+	    ReadPart(source.Path, 0, std::min<uintmax_t>(source.Bytes, ByteOrderMark.size())) == ByteOrderMark
+	        ? ByteOrderMark.size()
+	        : 0;
+	content = {source.Path, skipped, source.Bytes - skipped};
+}
+
+std::string ReadMaterialFiles(Source& source, const std::string& names)
+{
+	// One name with spaces, or else several.
+	const auto exists = [&](const std::string& name) {
+		std::error_code ignored;
+		return fs::exists(ResolveName(source.Path, name, false), ignored);
+	};
+	std::vector<std::string> files = SplitWords(names);
+	if (exists(names) || std::none_of(files.begin(), files.end(), exists))
+		files = {names};
+
+	std::string text;
+	for (const std::string& name : files)
+	{
+		const fs::path path = ResolveName(source.Path, name, false);
+		try
+		{
+			text += ChangeLines(Files::Read(path, Model::MostFileBytes), [&](const std::string& line) {
+				const std::vector<std::string> words = SplitWords(line);
+				if (words.size() < 2 || !(words[0].starts_with("map_") || words[0] == "bump" || words[0] == "norm"))
+					return line;
+				source.ObjMaps.push_back(ReadMap(std::span(words).subspan(1)));
+				return fmt::format("{} {}", words[0], source.ObjMaps.size() - 1);
+			});
+		}
+		catch (const Error&)
+		{
+			source.MissingFiles.push_back(path);
+		}
+	}
+	return text;
+}
+
+}
