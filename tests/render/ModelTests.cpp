@@ -307,11 +307,11 @@ TEST_P(Models, RarerGltfFormsGiveThePlainPicture)
 
 TEST_P(Models, ObjFilesOfScannersAndOldToolsLoadAndAreKept)
 {
-	Folder.Write("a.mtl", "newmtl Unused\n");
+	Folder.Write("a.mtl", "newmtl Plain\nKd 1 1 1\n");
 	Folder.Write("b.mtl", "newmtl Gr\xFCn\nd 1\nTr 1.0\nmap_Kd -s 0.1 0.1 -clamp off \"纹理 a.png\" -o 0.7 0.7  \n");
 	const Ref<Model> model = Model::Load(Folder.Write(
 	    "a.obj", "mtllib a.mtl b.mtl\nv -1 -1 0 255 0 0\nv .0 -1 0 255 0 0\nv .0 1 0 255 0 0\nv 1 -1 0 255 255 255\n"
-	             "v 0 -1 0 255 255 255\nv 0 1 0 255 255 255\nvt 0.5 0.5\no W\xFCrfel\nf 1 2 3 # Left\no "
+	             "v 0 -1 0 255 255 255\nv 0 1 0 255 255 255\nvt 0.5 0.5\no W\xFCrfel\nusemtl Plain\nf 1 2 3 # Left\no "
 	             "W\xE4rfel\nusemtl Gr\xFCn\nf 4/1 5/1 6/1\n"));
 	for (ModelPart& part : model->GetParts())
 		part.Material.Unlit = true;

@@ -12,7 +12,7 @@ class Tour2DScene : public Layer
 public:
 	Tour2DScene() : Layer("2D")
 	{
-		m_Camera.SetZoomLevel(4.5f);
+		m_Camera.SetZoomLevel(std::max(4.5f, 8.0f / Application::Get().GetWindow().GetAspectRatio()));
 		const Ref<Texture2D> sheet = Texture2D::Create("assets/textures/Icons.png");
 		for (size_t i = 0; i < m_Icons.size(); i++)
 			m_Icons[i] = SubTexture2D::CreateFromCoords(sheet, {i, 0}, {32, 32});

@@ -93,7 +93,7 @@ aiFile* Open(aiFileIO* io, const char* name, const char*)
 	Source& source = system.Files;
 	const std::string wanted = std::string_view(name).starts_with("./") ? name + 2 : name;
 	if (!source.IsGltf && !source.Contents.contains(wanted))
-		source.Contents[wanted].Text = ReadMaterialFiles(source, wanted) + "\n";
+		source.Contents[wanted].Text = "# assimp refuses a short file.\n" + ReadMaterialFiles(source, wanted);
 	const auto content = source.Contents.find(wanted);
 	if (content == source.Contents.end())
 		return nullptr;
