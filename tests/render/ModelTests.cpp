@@ -366,6 +366,8 @@ TEST_P(Models, BadFilesAreRefusedByName)
 	refuse("deep.gltf", std::string(100000, '['), "levels of JSON");
 	refuseChanged("/accessors/0/count", 3'000'000'000, "triangles, over the limit");
 	refuseChanged("/accessors/0/count", 3'000'000, "cannot hold");
+	refuseChanged("/accessors/1/sparse", {{"count", 1}, {"indices", {{"componentType", 5125}}}},
+	              "'bufferView' not found");
 	refuseChanged("/accessors/2/count", 2, "another attribute");
 	refuseChanged("/buffers/0/byteLength", 4'000'000'000, "cut short");
 	refuseChanged("/nodes/0/children", {0}, "cycle");

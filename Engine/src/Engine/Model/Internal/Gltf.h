@@ -8,6 +8,15 @@ namespace Engine::Import {
 
 using Json = nlohmann::json;
 
+enum ComponentType : uint16_t
+{
+	Byte = 5120,
+	UnsignedByte,
+	Short,
+	UnsignedShort,
+	Float = 5126
+};
+
 /// Null if there is none, which iterates as an empty list.
 const Json& GetMember(const Json& object, const char* name);
 uintmax_t GetCount(const Json& object, const char* name);

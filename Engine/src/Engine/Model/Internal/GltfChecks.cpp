@@ -51,14 +51,35 @@ void CheckCounts(const Json& gltf)
 	CheckLimit("vertices", vertices, Model::MostTriangles);
 	CheckLimit("triangles", corners / 3, Model::MostTriangles);
 	for (const Json& accessor : accessors)
-	{
 		if (!accessor.contains("bufferView"))
 			values += GetCount(accessor, "count");
-		else if (GetCount(accessor, "count") >
-		         GetCount(gltf.at("bufferViews").at(accessor["bufferView"].get<size_t>()), "byteLength"))
-			throw Error("an accessor claims {} values, which its buffer view cannot hold", GetCount(accessor, "count"));
-	}
 	CheckLimit("attribute values", values, Model::MostTriangles * 10);
+}
+
+void CheckAccessors(const Json& gltf)
+{
+	const auto checkFits = [&](const Json& user, uintmax_t count, uintmax_t bytesEach) {
+		const Json& view = gltf.at("bufferViews").at(user.at("bufferView").get<size_t>());
+		if (GetCount(user, "byteOffset") + count * bytesEach > GetCount(view, "byteLength"))
+			throw Error("an accessor claims {} values, which its buffer view cannot hold", count);
+	};
+	const auto getComponentBytes = [](const Json& user) -> uintmax_t {
+		const int type = user.at("componentType");
+		return type < Short ? 1 : type <= UnsignedShort ? 2 : 4;
+	};
+	for (const Json& accessor : GetMember(gltf, "accessors"))
+	{
+		const std::string shape = accessor.at("type"); // SCALAR, VECn or MATn.
+		const uintmax_t side = shape.size() == 4 ? uintmax_t(shape[3] & 7) : 1;
+		const uintmax_t bytes = getComponentBytes(accessor) * side * (shape.starts_with("MAT") ? side : 1);
+		if (accessor.contains("bufferView"))
+			checkFits(accessor, GetCount(accessor, "count"), bytes);
+		if (const Json& sparse = GetMember(accessor, "sparse"); !sparse.is_null())
+		{
+			checkFits(sparse.at("indices"), GetCount(sparse, "count"), getComponentBytes(sparse.at("indices")));
+			checkFits(sparse.at("values"), GetCount(sparse, "count"), bytes);
+		}
+	}
 }
 
 void CheckNodes(const Json& gltf)
@@ -86,6 +107,7 @@ void CheckGltf(const Json& gltf)
 		throw Error("it is not glTF 2");
 	CheckExtensions(gltf);
 	CheckCounts(gltf);
+	CheckAccessors(gltf);
 	CheckNodes(gltf);
 }
 

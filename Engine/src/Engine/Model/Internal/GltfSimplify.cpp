@@ -7,15 +7,6 @@
 namespace Engine::Import {
 namespace {
 
-enum ComponentType : uint16_t
-{
-	Byte = 5120,
-	UnsignedByte,
-	Short,
-	UnsignedShort,
-	Float = 5126
-};
-
 /// Returns its index.
 size_t Append(Json& list, Json item)
 {
