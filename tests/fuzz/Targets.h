@@ -13,6 +13,8 @@ void ShaderSource(std::string_view input);
 /// The SPIR-V edits. The bytes are the choices that write a valid shader.
 void ShaderRewrite(std::string_view input);
 void SceneFile(std::string_view input);
+/// What the engine itself reads of a GLB, a glTF or, for any other bytes, an OBJ that is its own material file.
+void ModelFile(std::string_view input);
 
 inline void Require(bool holds, std::string_view promise, std::string_view detail = {})
 {

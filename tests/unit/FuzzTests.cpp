@@ -20,6 +20,11 @@ TEST(Fuzzing, KeptShaderSources)
 	Replay("ShaderSource", Fuzz::ShaderSource);
 }
 
+TEST(Fuzzing, KeptModelFiles)
+{
+	Replay("ModelFile", Fuzz::ModelFile);
+}
+
 TEST(Fuzzing, KeptShaderRewrites)
 {
 	Replay("ShaderRewrite", Fuzz::ShaderRewrite);
