@@ -1,7 +1,5 @@
 #include "Engine/Scene/SceneLighting.h"
 
-#include "Engine/Model/Model.h"
-
 namespace Engine {
 
 static bool HasLightOrSky(Scene& scene)
@@ -41,35 +39,6 @@ const StandardMaterial& Imitate(const MaterialComponent& simple, StandardMateria
 	standard.Alpha = simple.Color.a < 1.0f ? AlphaMode::Blend : simple.Texture ? AlphaMode::Mask : AlphaMode::Opaque;
 	standard.DoubleSided = true;
 	return standard;
-}
-
-Entity Scene::AddModel(const Model& model)
-{
-	std::vector<size_t> partCounts(model.GetNodes().size());
-	for (const ModelPart& part : model.GetParts())
-		if (part.Node >= partCounts.size() || ++partCounts[part.Node] == 0)
-			throw Error("Scene::AddModel: a part is on node {}, but the model has {}", part.Node, partCounts.size());
-
-	std::vector<Entity> entities;
-	const auto create = [&](const std::string& name, Entity parent) {
-		const Entity entity = CreateEntity(name.empty() ? "Part" : name);
-		Place(entity, parent, {});
-		return entity;
-	};
-	for (const ModelNode& node : model.GetNodes())
-	{
-		entities.push_back(create(node.Name, entities.empty() ? Entity() : entities[node.Parent]));
-		entities.back().GetTransform() = node.Local;
-	}
-	for (const ModelPart& part : model.GetParts())
-	{
-		// An entity has one mesh, so a node with several materials gets a child for each.
-		const Entity entity =
-		    partCounts[part.Node] == 1 ? entities[part.Node] : create(part.MaterialName, entities[part.Node]);
-		entity.AddComponent<MeshComponent>(part.Mesh);
-		entity.AddComponent<StandardMaterial>(part.Material);
-	}
-	return entities.front();
 }
 
 }
