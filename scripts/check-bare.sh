@@ -38,7 +38,6 @@ inside source <<-'END'
 	scripts/new-game.sh ~/Rocket
 	(cd ~/Rocket && cmake -B build -G Ninja && cmake --build build && build/Game --headless --frames 3)
 	scripts/package.sh
-	scripts/test.sh
 END
 
 cp "$work/source/home/user/my engine"/build/release/engine_*.deb "$work/deb/tmp/"
@@ -55,4 +54,5 @@ inside deb <<-'END'
 	cmake --build game
 	ctest --test-dir game --no-tests=error
 END
+inside source <<<'"my engine/scripts/test.sh"'
 echo "The README's commands and the .deb work in a bare $1."
