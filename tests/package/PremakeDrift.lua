@@ -54,7 +54,7 @@ end
 api.include(".")
 
 for command in io.lines() do
-	local file = command:match(' %-c "?(.-)"?$')
+	local file = command:match(" %-c '?(.-)'?$")
 	if file and not file:find("cmake_pch") then
 		cmake.source[sourceName(file)] = true
 		for text in command:gmatch(" %-D(%S+)") do
