@@ -165,6 +165,7 @@ TEST_P(Editing, ComponentsAreAddedEditedAndUndone)
 	ClickWidget("Properties/Mesh/##Mesh");
 	ClickWidget("/##cylinder");
 	EXPECT_EQ(Cube.GetComponent<MeshComponent>().Mesh, MeshLibrary::Get("cylinder"));
+	ClickWidget("Properties/Standard material/##Header"); // Folds it, so that the button below is in view.
 	ClickWidget("Properties/Add component");
 	ClickWidget("/##Camera");
 	Editor->SetEditor<CameraComponent>(

@@ -170,6 +170,7 @@ Ref<Model> Model::Create(const std::filesystem::path& path)
 
 Ref<Model> Model::Load(const std::filesystem::path& path)
 {
+	MainThread::Check("Model::Load");
 	Import::Progress unwatched;
 	return Builder(RunImport(Files::FindAsset(path), unwatched)).Run(Forever);
 }
