@@ -1,9 +1,7 @@
-#include "Engine/Core/Error.h"
+#include "Engine/ShaderCompiler/GlslOutput.h"
 #include "Engine/ShaderCompiler/PositionProof.h"
 #include "Engine/ShaderCompiler/ShaderCompiler.h"
 #include "Engine/ShaderCompiler/SpirvTypes.h"
-
-#include <spirv_cross/spirv_glsl.hpp>
 
 #include <algorithm>
 #include <bit>
@@ -113,21 +111,8 @@ public:
 		Code.Append(spv::OpReturn, 0, {});
 		Code.Append(spv::OpFunctionEnd, 0, {});
 		Gpu::StageCode result{Code.Assemble(), {}};
-		if (!withGlsl)
-			return result;
-		try
-		{
-			spirv_cross::CompilerGLSL compiler(result.Spirv);
-			spirv_cross::CompilerGLSL::Options options;
-			options.version = 450;
-			options.vertex.support_nonzero_base_instance = false;
-			compiler.set_common_options(options);
-			result.Glsl = compiler.compile();
-		}
-		catch (const spirv_cross::CompilerError& error)
-		{
-			throw Error("it uses something that OpenGL lacks: {}", error.what());
-		}
+		if (withGlsl)
+			result.Glsl = WriteGlsl(Code);
 		return result;
 	}
 

@@ -1,0 +1,49 @@
+#include "Engine/ShaderCompiler/GlslOutput.h"
+
+#include "Engine/Core/Error.h"
+
+#include <spirv_cross/spirv_glsl.hpp>
+
+namespace Engine::Glsl {
+
+/// SPIRV-Cross may skip a loop's step on its first pass, and then fails on a store there when it asks whether the
+/// function has side effects. Writing an unused global first settles that question.
+static void GiveLoopsASideEffect(Module& module)
+{
+	Id unused = 0;
+	std::optional<Module::Cursor> start;
+	for (auto at = module.Code.begin(); at != module.Code.end(); ++at)
+	{
+		if (at->Op == spv::OpFunction)
+			start = std::find_if(at, module.Code.end(), [](const Instruction& instruction) {
+				return instruction.Op != spv::OpFunction && instruction.Op != spv::OpFunctionParameter &&
+				       instruction.Op != spv::OpLabel && instruction.Op != spv::OpVariable;
+			});
+		if (at->Op != spv::OpLoopMerge || !start)
+			continue;
+		if (unused == 0)
+			unused = module.AddVariable(spv::StorageClassPrivate, module.UInt());
+		module.Insert(*start, spv::OpStore, 0, {unused, module.UIntConstant(0)});
+		start.reset();
+	}
+}
+
+std::string WriteGlsl(Module& module)
+{
+	GiveLoopsASideEffect(module);
+	try
+	{
+		spirv_cross::CompilerGLSL compiler(module.Assemble());
+		spirv_cross::CompilerGLSL::Options options;
+		options.version = 450;
+		options.vertex.support_nonzero_base_instance = false;
+		compiler.set_common_options(options);
+		return compiler.compile();
+	}
+	catch (const spirv_cross::CompilerError& error)
+	{
+		throw Error("it uses something that OpenGL lacks: {}", error.what());
+	}
+}
+
+}
