@@ -45,12 +45,12 @@ public:
 			at = Rewrite(at);
 
 		for (const Id root : roots)
-		{
-			if (IsDefaultBlock(m_Module, root))
-				ReplaceSamplerMembers(m_Module.GetPointee(root));
-			else
+			if (!IsDefaultBlock(m_Module, root))
 				m_Module.Remove(root);
-		}
+		// Even a type that no variable has any more must be valid.
+		for (const Instruction& global : m_Module.Globals)
+			if (global.Op == spv::OpTypeStruct)
+				ReplaceSamplerMembers(global.Result);
 	}
 
 private:
@@ -244,15 +244,10 @@ private:
 	/// A uint keeps the place of each, so the indices of the other members hold.
 	void ReplaceSamplerMembers(Id structType)
 	{
+		// An inner struct is defined first, so it has none left by now.
 		for (Id& member : m_Module[structType].Args)
-		{
-			if (!HoldsSampler(m_Module, member))
-				continue;
-			if (m_Module[StripArrays(m_Module, member)].Op == spv::OpTypeStruct)
-				ReplaceSamplerMembers(StripArrays(m_Module, member));
-			else
+			if (HoldsSampler(m_Module, member))
 				member = m_Module.UInt();
-		}
 	}
 
 	Module& m_Module;
