@@ -211,6 +211,8 @@ try
 {
 	if (argc != 3)
 		throw Error("Usage: Soak opengl|vulkan FRAMES");
+	// The layer's check for hazards between submits keeps about 10 KB of each frame, which would hide any other growth.
+	setenv("VK_LAYER_ENABLES", "VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT", 0);
 	Log::GetLogger().set_level(spdlog::level::warn);
 	return Soak(argv[1] == GetFlagName(Backend::Vulkan) ? Backend::Vulkan : Backend::OpenGL).Run(std::stoull(argv[2]))
 	           ? 0
