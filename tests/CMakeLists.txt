@@ -31,6 +31,13 @@ add_executable(StaticResourceApp support/StaticResourceApp.cpp)
 target_link_libraries(StaticResourceApp PRIVATE Engine::Engine)
 add_dependencies(Tests Sandbox StaticResourceApp)
 
+if(CMAKE_CXX_FLAGS MATCHES sanitize)
+	add_library(KeepLibraries OBJECT support/KeepLibraries.cpp)
+	foreach(program Tests Sandbox StaticResourceApp)
+		target_link_libraries(${program} PRIVATE KeepLibraries)
+	endforeach()
+endif()
+
 gtest_discover_tests(Tests NO_PRETTY_VALUES DISCOVERY_TIMEOUT 60 TEST_FILTER -*RealWindow*)
 # They share one keyboard and one mouse.
 gtest_discover_tests(Tests NO_PRETTY_VALUES DISCOVERY_TIMEOUT 60 TEST_FILTER *RealWindow* PROPERTIES RESOURCE_LOCK display)
