@@ -255,3 +255,15 @@ TEST_P(Shaders, ALibraryFindsThemByName)
 	EXPECT_ERROR(library.Get("flatcolour"), "Did you mean 'FlatColor'?");
 	EXPECT_ERROR(library.Add(shader), "already a shader named");
 }
+
+TEST_P(Shaders, EachArraySetterReachesItsLastElement)
+{
+	const Ref<Shader> shader =
+	    MakeShader("uniform int a[2]; uniform vec2 b[2]; uniform vec3 c[2]; uniform mat4 d[2];"
+	               "void main() { color = vec4(float(a[1]) / 255.0, b[1].y, c[1].z * d[1][3].y, 1); }");
+	shader->SetIntArray("a", std::array{1, 51}.data(), 2);
+	shader->SetFloat2Array("b", std::array{glm::vec2(1.0f), glm::vec2(0.0f, 0.4f)}.data(), 2);
+	shader->SetFloat3Array("c", std::array{glm::vec3(1.0f), glm::vec3(0.0f, 0.0f, 0.3f)}.data(), 2);
+	shader->SetMat4Array("d", std::array{glm::mat4(1.0f), Translate({0.0f, 2.0f, 0.0f})}.data(), 2);
+	EXPECT_EQ(Shade(shader), Pixel(51, 102, 153, 255));
+}
