@@ -12,7 +12,7 @@ public:
 	~DeviceFaults() override { Stop(); }
 
 	/// Draws a texture through a multisampled Framebuffer, so that the window shows its colour.
-	std::function<void()> MakeDrawing(uint32_t textureSide)
+	std::function<void()> MakeDrawing(uint32_t textureSide) const
 	{
 		const auto texture = Texture2D::Create({.Width = textureSide, .Height = textureSide, .GenerateMips = false});
 		texture->SetData(std::vector(size_t(textureSide) * textureSide, Green).data(),

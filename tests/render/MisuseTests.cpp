@@ -191,7 +191,7 @@ TEST_P(Misuse, CallsFromAnotherThread)
 	    [&] { Input::IsKeyPressed(Key::A); },
 	    [&] { UI::Hint("a"); },
 	    [&] { LitRenderer().BeginScene(Camera()); },
-	    [&] { Model::Load("any.obj"); },
+	    [&] { Model::Load(Folder.Write("a.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n")); },
 	    [&] { Scene(); },
 	    [&] { scene.CreateEntity(); },
 	    [&] { scene.DestroyEntity(entity); },

@@ -101,7 +101,7 @@ TEST_P(Recovery, ARunningEditorKeepsItsCopyToItselfAndLeavesNoneForEditsGivenUp)
 	first.Add("Mine");
 	App().Step();
 	ASSERT_EQ(CountCopies(), 1);
-	EditorLayer& second = App().PushLayer<EditorLayer>();
+	auto& second = App().PushLayer<EditorLayer>();
 	ExpectNoOffer();
 	App().PopLayer(&second);
 	EXPECT_EQ(CountCopies(), 1);

@@ -1,5 +1,4 @@
 // Runs one backend for a long time in a window, and fails if anything grows or an error is logged.
-// Usage: Soak opengl|vulkan FRAMES
 #include "support/Process.h"
 
 #include <Engine/Gpu/HandlePool.h>
@@ -103,7 +102,7 @@ public:
 	/// The first half stays on one device, since a switch would free what that device had leaked.
 	static constexpr size_t Rounds = 40, Half = Rounds / 2, WarmUp = 4, Window = 4;
 
-	explicit Soak(Backend backend) : m_Backend(backend), m_App(MakeSpecification(backend)) {}
+	Soak(Backend backend, bool validate) : m_Backend(backend), m_App(MakeSpecification(backend, validate)) {}
 
 	bool Run(uint64_t frames)
 	{
@@ -131,10 +130,11 @@ public:
 	}
 
 private:
-	static ApplicationSpecification MakeSpecification(Backend backend)
+	static ApplicationSpecification MakeSpecification(Backend backend, bool validate)
 	{
 		ApplicationSpecification specification = TestApp::MakeSpecification(backend, 64, 48);
 		specification.Headless = false;
+		specification.Validate = validate;
 		return specification;
 	}
 
@@ -209,14 +209,13 @@ private:
 int main(int argc, char** argv)
 try
 {
-	if (argc != 3)
-		throw Error("Usage: Soak opengl|vulkan FRAMES");
+	if (argc < 3)
+		throw Error("Usage: Soak opengl|vulkan FRAMES [--validate]");
 	// The layer's check for hazards between submits keeps about 10 KB of each frame, which would hide any other growth.
 	setenv("VK_LAYER_ENABLES", "VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT", 0);
 	Log::GetLogger().set_level(spdlog::level::warn);
-	return Soak(argv[1] == GetFlagName(Backend::Vulkan) ? Backend::Vulkan : Backend::OpenGL).Run(std::stoull(argv[2]))
-	           ? 0
-	           : 1;
+	const Backend backend = argv[1] == GetFlagName(Backend::Vulkan) ? Backend::Vulkan : Backend::OpenGL;
+	return Soak(backend, argc > 3).Run(std::stoull(argv[2])) ? 0 : 1;
 }
 catch (const std::exception& error)
 {
