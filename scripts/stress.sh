@@ -9,6 +9,8 @@ build_sanitized() {
 	install_packages "${sanitizer_packages[@]}"
 	cmake --preset sanitize --log-level=WARNING >/dev/null
 	cmake --build build/sanitize --target "$@"
+	# LLVM 14 now and then misreads a loaded library's thread-local block, and its leak check crashes on that.
+	export ASAN_OPTIONS=intercept_tls_get_addr=0
 	export LSAN_OPTIONS="suppressions=$root/tests/support/leaks.txt:print_suppressions=0" UBSAN_OPTIONS=print_stacktrace=1
 }
 
@@ -33,7 +35,7 @@ fuzz)
 soak)
 	build Soak -DENGINE_BUILD_TESTS=ON
 	for backend in opengl vulkan; do
-		with_virtual_display build/release/bin/Soak $backend "${1:-100000}"
+		with_virtual_display build/release/bin/Soak $backend "${1:-100000}" --validate
 	done
 	;;
 limits)
