@@ -1,5 +1,6 @@
 // Goes past each limit in docs/limits.md, each time in a process with a cap on its memory, and checks the refusal.
 // With --timed, a refusal must come within a second, and ten times a usual size must cost about ten times as much.
+#include "support/ModelFiles.h"
 #include "support/Process.h"
 
 #include <Engine.h>
@@ -288,8 +289,54 @@ void TryScenes(Trials& trials)
 	               })));
 }
 
+Action LoadModel(const fs::path& path)
+{
+	return [path] { Model::Load(path); };
+}
+
+/// A quad, and whatever `change` adds.
+std::string MakeGlb(const std::function<void(GltfWriter&)>& change)
+{
+	GltfWriter file;
+	file.AddObject(file.MakePrimitive(Mesh::Quad()));
+	change(file);
+	return file.ToGlb();
+}
+
+void TryModels(Trials& trials)
+{
+	const auto glb = [&](const std::function<void(GltfWriter&)>& change) {
+		return LoadModel(trials.Write("a.glb", [&] { return MakeGlb(change); }));
+	};
+	trials.Refuses("A model file", "bytes, over the limit",
+	               LoadModel(trials.WriteZeros("a.obj", Model::MostFileBytes + 1)));
+	trials.Refuses("A small GLB that claims 10^9 triangles", "triangles, over the limit",
+	               glb([](GltfWriter& file) { file.Json["accessors"][0]["count"] = 3'000'000'000; }));
+	trials.Refuses("An OBJ's faces", "faces, over the limit",
+	               LoadModel(trials.Write("a.obj", [] { return Repeat("\nf 1 2 3", Model::MostTriangles + 1); })));
+	trials.Refuses("A model's nodes", "nodes, over the limit", glb([](GltfWriter& file) {
+		               for (size_t i = 0; i < Model::MostNodes; i++)
+			               file.Add("nodes", {{"name", "Node"}});
+	               }));
+	trials.Refuses("A model's depth", "more than 256 deep", glb([](GltfWriter& file) {
+		               for (size_t i = 0; i < 10'000; i++)
+			               file.Add("nodes", {{"children", {i}}});
+	               }));
+}
+
 void TryGrowth(Trials& trials)
 {
+	trials.GrowsLinearly("GLB of 500 meshes", [&](size_t factor) {
+		return LoadModel(trials.Write("a.glb", [&] {
+			return MakeGlb([&](GltfWriter& file) {
+				for (size_t i = 1; i < 500 * factor; i++)
+					file.AddObject(file.MakePrimitive(Mesh::Cube()));
+			});
+		}));
+	});
+	trials.GrowsLinearly("OBJ of 20,000 triangles", [&](size_t factor) {
+		return LoadModel(trials.Write("a.obj", [&] { return ToObj(Mesh::Sphere(100, 100 * uint32_t(factor))); }));
+	});
 	// The compiler's start would hide how the rest grows.
 	Shader::Create(trials.Folder.Write("shader.glsl", WrapShader("", "")));
 	trials.GrowsLinearly("Scene of 10,000 entities, load and save", [&](size_t factor) -> Action {
@@ -339,7 +386,7 @@ try
 	Trials trials;
 	trials.Timed = argc > 1 && argv[1] == "--timed"s;
 	fmt::print("Refusals, with the time and the extra memory that each took under a cap of {} MiB:\n", MemoryCap / MiB);
-	for (const auto tryAll : {TryImages, TryResources, TryShaders, TryScenes})
+	for (const auto tryAll : {TryImages, TryResources, TryShaders, TryScenes, TryModels})
 		tryAll(trials);
 	if (trials.Timed)
 	{

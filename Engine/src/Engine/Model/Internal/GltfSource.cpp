@@ -24,6 +24,26 @@ std::string ReadGlb(const Source& source, Content& binary)
 	return ReadPart(source.Path, sizeof header, header.JsonBytes);
 }
 
+/// Depth is checked first, since assimp recurses. The parser's own hook for it takes the square of a list's length.
+Json Parse(const std::string& text)
+{
+	constexpr uintmax_t deepest = 64;
+	uintmax_t depth = 0;
+	bool inString = false;
+	for (size_t i = 0; i < text.size(); i++)
+	{
+		if (text[i] == '"')
+			inString = !inString;
+		else if (inString)
+			i += text[i] == '\\';
+		else if (text[i] == '[' || text[i] == '{')
+			CheckLimit("levels of JSON", ++depth, deepest);
+		else if ((text[i] == ']' || text[i] == '}') && depth > 0)
+			depth--;
+	}
+	return Json::parse(text);
+}
+
 std::string DecodeDataUri(std::string_view uri)
 {
 	constexpr std::string_view digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
@@ -82,12 +102,7 @@ try
 {
 	Content binary{source.Path};
 	Json gltf =
-	    Json::parse(GetFormat(source.Path) == ".glb" ? ReadGlb(source, binary) : ReadPart(source.Path, 0, source.Bytes),
-	                [](int depth, Json::parse_event_t, Json&) {
-		                constexpr int deepest = 64;
-		                CheckLimit("levels of JSON", uintmax_t(depth), deepest);
-		                return true;
-	                });
+	    Parse(GetFormat(source.Path) == ".glb" ? ReadGlb(source, binary) : ReadPart(source.Path, 0, source.Bytes));
 	CheckGltf(gltf);
 	for (Json& buffer : gltf["buffers"])
 		LocateBuffer(buffer, binary, source);

@@ -67,19 +67,37 @@ void CheckObj(const fs::path& path, uintmax_t bytes)
 		            words[0]);
 }
 
-/// Whether it may hold a number such as .5, which assimp skips, or a comment after a face, which it refuses.
-bool NeedsCleaning(const Source& source)
+struct Survey
 {
-	constexpr uintmax_t blockBytes = 1 << 18;
-	uint8_t found = 0;
-	for (uintmax_t start = 0; start < source.Bytes && !found; start += blockBytes)
+	uintmax_t Faces = 0, Vertices = 0;
+	/// It may hold a number such as .5, which assimp skips, or a comment after a face, which it refuses.
+	bool NeedsCleaning = false;
+};
+
+Survey SurveyObj(const Source& source)
+{
+	// In stretches whose counts fit a byte, and without branches, so that it is vectorised.
+	constexpr size_t blockBytes = 1 << 18, stretch = 256;
+	Survey survey;
+	for (uintmax_t start = 0; start < source.Bytes; start += blockBytes)
 	{
-		const std::string block = ReadPart(source.Path, start, std::min(blockBytes + 1, source.Bytes - start));
-		for (size_t i = 1; i < block.size(); i++) // Without branches, so that it is vectorised.
-			found |= uint8_t(uint8_t(block[i - 1] == ' ') | uint8_t(block[i - 1] == '\t')) &
-			         uint8_t(uint8_t(block[i] == '.') | uint8_t(block[i] == '#'));
+		std::string block = ReadPart(source.Path, start, std::min<uintmax_t>(blockBytes + 2, source.Bytes - start));
+		block.resize(AlignUp(std::min(block.size(), blockBytes), stretch) + 2);
+		for (size_t first = 0; first + 2 < block.size(); first += stretch)
+		{
+			uint8_t faces = 0, vertices = 0, odd = 0;
+			const char* const text = &block[first];
+			const auto is = [text](size_t at, char letter) { return uint8_t(text[at] == letter); };
+			for (size_t i = 0; i < stretch; i++)
+			{
+				faces += is(i, '\n') & is(i + 1, 'f');
+				vertices += is(i, '\n') & is(i + 1, 'v') & is(i + 2, ' ');
+				odd |= (is(i, ' ') | is(i, '\t')) & (is(i + 1, '.') | is(i + 1, '#'));
+			}
+			survey = {survey.Faces + faces, survey.Vertices + vertices, survey.NeedsCleaning || odd != 0};
+		}
 	}
-	return found != 0;
+	return survey;
 }
 
 /// The words after a map's keyword: options with their values, on either side of a name that may hold spaces.
@@ -117,8 +135,11 @@ Source::ObjMap ReadMap(std::span<const std::string> words)
 void PrepareObj(Source& source)
 {
 	CheckObj(source.Path, source.Bytes);
+	const Survey survey = SurveyObj(source);
+	CheckLimit("faces", survey.Faces, Model::MostTriangles);
+	CheckLimit("vertices", survey.Vertices, Model::MostTriangles);
 	Content& content = source.Contents[source.GetMainName()];
-	if (NeedsCleaning(source))
+	if (survey.NeedsCleaning)
 	{
 		content.Text = ChangeLines(ReadPart(source.Path, 0, source.Bytes), CleanLine);
 		return;
