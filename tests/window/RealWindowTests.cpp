@@ -15,6 +15,9 @@ public:
 		m_Manager.emplace(std::vector<std::string>{"openbox", "--replace"});
 		// wmctrl also succeeds on what the last test's manager left behind, which GLFW 3.4 aborts on.
 		ASSERT_TRUE(WaitFor([] { return RunProcess({"wmctrl", "-m"}).Output.starts_with("Name: Openbox"); }));
+		// It has its name before it answers requests. GLFW waits for ever for a window that it showed in between.
+		const std::string desktops = Xdotool({"get_num_desktops"}) == "1" ? "2" : "1";
+		ASSERT_TRUE(WaitFor([&] { return Xdotool({"set_num_desktops", desktops, "get_num_desktops"}) == desktops; }));
 		Xdotool({"mousemove", "1590", "990"});
 	}
 
