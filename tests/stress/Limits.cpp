@@ -29,7 +29,8 @@ struct Outcome
 {
 	/// What was thrown or logged.
 	std::string Message;
-	double Seconds = 0.0, CpuSeconds = 0.0, PeakMiB = 0.0;
+	/// The time is the CPU's, so that a busy machine gives the same answer.
+	double CpuSeconds = 0.0, PeakMiB = 0.0;
 };
 
 /// Runs each attempt in a process of its own, and prints a row for it.
@@ -39,13 +40,12 @@ public:
 	Outcome Measure(const Action& action) const
 	{
 		const fs::path report = Folder / "report";
-		Files::Write(report, "0 0 0 it crashed", false);
+		Files::Write(report, "0 0 it crashed", false);
 		InChild([&] {
 			const rlimit cap{MemoryCap, MemoryCap};
 			setrlimit(RLIMIT_AS, &cap);
 			ErrorCapture errors(true);
 			const double before = ReadPeakMiB();
-			const Timer timer;
 			const std::clock_t start = std::clock();
 			try
 			{
@@ -55,15 +55,13 @@ public:
 			{
 				ENGINE_ERROR(error.what());
 			}
-			const float seconds = timer.Elapsed();
-			Files::Write(report,
-			             fmt::format("{} {} {} {}", seconds, double(std::clock() - start) / CLOCKS_PER_SEC,
-			                         ReadPeakMiB() - before, fmt::join(errors.Take(), " ")),
-			             false);
+			const double seconds = double(std::clock() - start) / CLOCKS_PER_SEC;
+			Files::Write(
+			    report, fmt::format("{} {} {}", seconds, ReadPeakMiB() - before, fmt::join(errors.Take(), " ")), false);
 		});
 		Outcome outcome;
 		std::ifstream file(report);
-		std::getline(file >> outcome.Seconds >> outcome.CpuSeconds >> outcome.PeakMiB >> std::ws, outcome.Message);
+		std::getline(file >> outcome.CpuSeconds >> outcome.PeakMiB >> std::ws, outcome.Message);
 		return outcome;
 	}
 
@@ -83,8 +81,8 @@ public:
 	void Refuses(const char* what, const char* message, const Action& action)
 	{
 		const Outcome outcome = Measure(action);
-		const bool right = outcome.Message.find(message) != std::string::npos && (!Timed || outcome.Seconds < 1.0);
-		fmt::print("{:<44}{:>8.1f} ms{:>8.1f} MiB{}\n", what, outcome.Seconds * 1000.0, outcome.PeakMiB,
+		const bool right = outcome.Message.find(message) != std::string::npos && (!Timed || outcome.CpuSeconds < 1.0);
+		fmt::print("{:<44}{:>8.1f} ms{:>8.1f} MiB{}\n", what, outcome.CpuSeconds * 1000.0, outcome.PeakMiB,
 		           right ? "" : "  WRONG: " + outcome.Message);
 		Passed &= right;
 	}
@@ -385,7 +383,8 @@ try
 	unsetenv("HOME");
 	Trials trials;
 	trials.Timed = argc > 1 && argv[1] == "--timed"s;
-	fmt::print("Refusals, with the time and the extra memory that each took under a cap of {} MiB:\n", MemoryCap / MiB);
+	fmt::print("Refusals, with the CPU time and the extra memory that each took under a cap of {} MiB:\n",
+	           MemoryCap / MiB);
 	for (const auto tryAll : {TryImages, TryResources, TryShaders, TryScenes, TryModels})
 		tryAll(trials);
 	if (trials.Timed)
