@@ -202,7 +202,8 @@ private:
 	    {"heap KiB", [] { return double(mallinfo2().uordblks + mallinfo2().hblkhd) / 1024.0; },
 	     m_App.GetSpecification().Validate ? 2048.0 : 1024.0},
 	    {"resident KiB", ReadResidentKiB, 16384.0},
-	    {"GPU handles", [] { return double(Gpu::g_LiveHandles); }, 0.0},
+	    // An asset that has just reloaded has no handle yet. One lost in each round would show as 12.
+	    {"GPU handles", [] { return double(Gpu::g_LiveHandles); }, 3.0},
 	    {"files", [] { return CountEntries("/proc/self/fd"); }, 0.0},
 	    {"threads", [] { return CountEntries("/proc/self/task"); }, 0.0}};
 };
