@@ -41,7 +41,10 @@ Scene::~Scene()
 
 void Scene::StopScripts()
 {
-	PoolOf<NativeScriptComponent>& scripts = GetPool<NativeScriptComponent>();
+	const ComponentType type = GetComponentType<NativeScriptComponent>();
+	if (type >= m_Pools.size() || !m_Pools[type])
+		return;
+	auto& scripts = static_cast<PoolOf<NativeScriptComponent>&>(*m_Pools[type]);
 	const ComponentPool::Visit visiting(scripts);
 	for (size_t i = 0; i < scripts.GetSize(); i++)
 		scripts.At(i).Stop();

@@ -100,8 +100,8 @@ size_t Look::Hash::operator()(const Look& look) const
 {
 	uint64_t maps = look.Mirrored;
 	for (const Texture2D* map : look.Maps)
-		maps = maps * 31 + std::bit_cast<uintptr_t>(map);
-	return MixHash(maps, std::bit_cast<uintptr_t>(look.Mesh));
+		maps = maps * 31 + std::hash<const void*>()(map);
+	return MixHash(maps, std::hash<const void*>()(look.Mesh));
 }
 
 const glm::vec3& SurfaceConverter::Linearize(const glm::vec3& color)
