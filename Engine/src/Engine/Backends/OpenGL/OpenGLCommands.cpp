@@ -142,7 +142,7 @@ private:
 
 	void Bind(const Gpu::Draw& draw, const Gpu::Draw& previous)
 	{
-		const bool newPipeline = draw.Pipeline != previous.Pipeline;
+		const bool newPipeline = !m_Pipeline || draw.Pipeline != previous.Pipeline;
 		if (newPipeline)
 		{
 			const Pipeline* old = std::exchange(m_Pipeline, &m_Objects.Pipelines[draw.Pipeline]);

@@ -133,7 +133,7 @@ static bool HaveSameItems(const std::vector<T>& items, Gpu::Range a, Gpu::Range 
 void Translator::Bind(const Gpu::Draw& draw, const Gpu::Draw& previous)
 {
 
-	if (draw.Pipeline != previous.Pipeline)
+	if (!m_Program || draw.Pipeline != previous.Pipeline)
 	{
 		const Pipeline& pipeline = *m_Objects.Pipelines[draw.Pipeline];
 		vkCmdBindPipeline(m_Commands, VK_PIPELINE_BIND_POINT_GRAPHICS, pipeline.Handle);
