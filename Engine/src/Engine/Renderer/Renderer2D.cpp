@@ -14,7 +14,8 @@ enum class Kind2D : uint8_t
 {
 	Flat,
 	Textured,
-	Paged,
+	Layered,
+	Trimmed,
 	Circle,
 	Line,
 	Text,
@@ -53,9 +54,11 @@ State2D& GetState()
 [[gnu::noinline]] Ref<Shader> Make2DShader(Kind2D kind)
 {
 	const std::string define =
-	    fmt::format("#define {}\n", std::array{"FLAT", "TEXTURED", "PAGED", "CIRCLE", "LINE", "TEXT"}.at(size_t(kind)));
-	return Shader::Create("Renderer2D", define + std::string(Shaders2D::Vertex),
-	                      define + std::string(Shaders2D::Fragment));
+	    fmt::format("#define {}\n",
+	                std::array{"FLAT", "TEXTURED", "LAYERED", "TRIMMED", "CIRCLE", "LINE", "TEXT"}.at(size_t(kind)));
+	const std::string start = define + std::string(Shaders2D::Common);
+	return Shader::Create("Renderer2D", start + std::string(Shaders2D::Vertex),
+	                      start + std::string(Shaders2D::Fragment));
 }
 
 /// Counts a quad, and gives its kind's shader the colour and the ID.
@@ -84,6 +87,22 @@ glm::mat4 PackMatrix(const glm::mat4& transform)
 	return {transform[0], transform[1], glm::vec4(0.0f), transform[3]};
 }
 
+glm::vec4 MapCorners(const glm::vec4& corners, const glm::vec4& region)
+{
+	const glm::vec2 from(region), size = glm::vec2(region.z, region.w) - from;
+	return glm::vec4(from, from) + corners * glm::vec4(size, size);
+}
+
+/// A whole sprite in an atlas needs no clamping, and its quad can leave out a transparent margin.
+void DrawTrimmed(State2D& state, const glm::mat4& packed, const SpriteCopy& copy, const glm::vec4& tint, int entityID)
+{
+	State2D::Painter& painter = StartQuad(state, Kind2D::Trimmed, tint, entityID);
+	UseTexture(painter, copy.Place.Page);
+	painter.Program->SetFloat4("u_Trim", copy.Visible);
+	painter.Program->SetFloat4("u_Region", copy.Place.Region);
+	Renderer::Submit(painter.Program, state.Quad, packed);
+}
+
 void DrawSprite(const glm::mat4& packed, SpriteSource sprite, float tiling, const glm::vec4& tint, int entityID)
 {
 	if (!sprite.Region && !(sprite.Whole && *sprite.Whole))
@@ -92,12 +111,12 @@ void DrawSprite(const glm::mat4& packed, SpriteSource sprite, float tiling, cons
 		throw Error("Renderer2D: a SubTexture2D cannot be tiled. Give the tile a Texture2D of its own.");
 	State2D& state = GetState();
 	const Ref<Texture2D>& texture = sprite.Region ? sprite.Region->GetTexture() : *sprite.Whole;
-	const SpriteCopy& place = SpriteCopy::Of(*texture);
-	State2D::Painter& painter = StartQuad(state, place.Layers ? Kind2D::Paged : Kind2D::Textured, tint, entityID);
-	if (place.Layers)
-		UseTexture(painter, place.Layers);
-	else if (painter.TextureID != texture->GetRendererID())
-		UseTexture(painter, texture);
+	const SpriteCopy& copy = SpriteCopy::Of(*texture);
+	if (copy.Place.InAtlas && !sprite.Region && tiling == 1.0f)
+	{
+		DrawTrimmed(state, packed, copy, tint, entityID);
+		return;
+	}
 
 	// Staying half a texel inside keeps out the next sprite of a sheet, or a texture's own far edge.
 	constexpr float unlimited = 1e30f, noMipmaps = -15.0f;
@@ -106,8 +125,22 @@ void DrawSprite(const glm::mat4& packed, SpriteSource sprite, float tiling, cons
 	const glm::vec2 inset = tiling == 1.0f ? glm::min(0.5f / glm::vec2(texture->GetWidth(), texture->GetHeight()),
 	                                                  glm::abs(to - from) * 0.5f)
 	                                       : glm::vec2(-unlimited);
-	painter.Program->SetFloat4("u_Region", {from, to});
-	painter.Program->SetFloat4("u_Limits", {glm::min(from, to) + inset, glm::max(from, to) - inset});
+	glm::vec4 region(from, to), limits(glm::min(from, to) + inset, glm::max(from, to) - inset);
+
+	const SpritePlace& place = copy.Place;
+	const bool onPage = place.InAtlas ? glm::clamp(limits, 0.0f, 1.0f) == limits : place.Page != nullptr;
+	State2D::Painter& painter =
+	    StartQuad(state, onPage && !place.InAtlas ? Kind2D::Layered : Kind2D::Textured, tint, entityID);
+	if (onPage)
+	{
+		UseTexture(painter, place.Page);
+		region = MapCorners(region, place.Region);
+		limits = MapCorners(limits, place.Region);
+	}
+	else if (painter.TextureID != texture->GetRendererID())
+		UseTexture(painter, texture);
+	painter.Program->SetFloat4("u_Region", region);
+	painter.Program->SetFloat4("u_Limits", limits);
 	painter.Program->SetFloat2("u_Detail", {float(place.Layer), sprite.Region ? noMipmaps : 0.0f});
 	Renderer::Submit(painter.Program, state.Quad, packed);
 }

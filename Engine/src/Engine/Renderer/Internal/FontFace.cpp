@@ -83,20 +83,16 @@ const PlacedGlyph& FontFace::GetGlyph(uint32_t index)
 Rect FontFace::Allot(uint32_t width, uint32_t height)
 {
 	// One empty texel lies between neighbours.
-	if (m_Row.Width + width > Font::PageSide)
-		m_Row = {0, m_Row.Y + int32_t(m_Row.Height) + 1, 0, 0};
-	if (!m_OpenPage || uint32_t(m_Row.Y) + height > Font::PageSide)
-	{
-		m_OpenPage = Texture2D::Create({.Width = Font::PageSide,
-		                                .Height = Font::PageSide,
-		                                .Format = ImageFormat::R8,
-		                                .GenerateMips = false,
-		                                .Wrap = TextureWrap::ClampToEdge});
-		m_Pages.push_back(m_OpenPage);
-		m_Row = {};
-	}
-	m_Row.Height = std::max(m_Row.Height, height);
-	return {int32_t(std::exchange(m_Row.Width, m_Row.Width + width + 1)), m_Row.Y, width, height};
+	if (const std::optional<Rect> room = m_Packer.Allot(width + 1, height + 1))
+		return {room->X, room->Y, width, height};
+	m_OpenPage = Texture2D::Create({.Width = Font::PageSide,
+	                                .Height = Font::PageSide,
+	                                .Format = ImageFormat::R8,
+	                                .GenerateMips = false,
+	                                .Wrap = TextureWrap::ClampToEdge});
+	m_Pages.push_back(m_OpenPage);
+	m_Packer = RowPacker(Font::PageSide);
+	return Allot(width, height);
 }
 
 PlacedGlyph FontFace::MakeGlyph(uint32_t index)
@@ -109,7 +105,7 @@ PlacedGlyph FontFace::MakeGlyph(uint32_t index)
 	    FT_Render_Glyph(slot, FT_RENDER_MODE_NORMAL) != 0 || FT_Render_Glyph(slot, FT_RENDER_MODE_SDF) != 0)
 		return {};
 	const FT_Bitmap& field = slot->bitmap;
-	if (std::min(field.width, field.rows) == 0 || std::max(field.width, field.rows) > Font::PageSide ||
+	if (std::min(field.width, field.rows) == 0 || std::max(field.width, field.rows) >= Font::PageSide ||
 	    field.pitch != int(field.width))
 		return {};
 

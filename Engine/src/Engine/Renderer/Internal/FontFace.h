@@ -2,6 +2,7 @@
 
 #include "Engine/Core/Hash.h"
 #include "Engine/Renderer/Font.h"
+#include "Engine/Renderer/Internal/RowPacker.h"
 
 #include <deque>
 
@@ -37,7 +38,7 @@ public:
 
 private:
 	PlacedGlyph MakeGlyph(uint32_t index);
-	/// Finds room in rows, on a new page if need be.
+	/// Finds room, on a new page if need be.
 	Rect Allot(uint32_t width, uint32_t height);
 
 	std::string m_Bytes;
@@ -51,8 +52,7 @@ private:
 	std::vector<std::optional<PlacedGlyph>> m_Glyphs;
 	std::deque<Ref<const Texture>> m_Pages;
 	Ref<Texture2D> m_OpenPage;
-	/// The row being filled, as far as it is used.
-	Rect m_Row;
+	RowPacker m_Packer{0};
 };
 
 }

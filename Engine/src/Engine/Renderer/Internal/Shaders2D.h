@@ -5,6 +5,16 @@
 // Renderer2D's shaders. Each kind is the same source under another #define.
 namespace Engine::Shaders2D {
 
+constexpr std::string_view Common = R"(
+#if defined(LINE)
+#define PLACE noperspective
+#elif defined(TRIMMED) // With multisampling a pixel's centre may lie outside the quad, and so in another sprite.
+#define PLACE centroid
+#else
+#define PLACE
+#endif
+)";
+
 // A quad has no depth, so its transform's third column is free to carry a size and an angle. When it does, the GPU
 // does the turning, and the first two columns only bound the quad for culling.
 constexpr std::string_view Vertex = R"(
@@ -12,11 +22,9 @@ layout(location = 0) in vec3 a_Position;
 uniform mat4 u_ViewProjection;
 uniform mat4 u_Transform;
 uniform vec4 u_Region;
+uniform vec4 u_Trim;
 uniform vec2 u_Viewport;
-#ifdef LINE
-noperspective
-#endif
-out vec2 v_Place;
+PLACE out vec2 v_Place;
 
 void main()
 {
@@ -33,31 +41,32 @@ void main()
 	gl_Position.xy += (along * a_Position.x * width + vec2(-along.y, along.x) * a_Position.y * (width + 1.0)) * 2.0 / u_Viewport * gl_Position.w;
 	v_Place = vec2(a_Position.y, 0.5) * (width + 1.0);
 #else
+	vec2 place = a_Position.xy;
+#ifdef TRIMMED
+	place = mix(u_Trim.xy, u_Trim.zw, greaterThan(place, vec2(0.0))) - 0.5;
+#endif
 	vec3 shape = u_Transform[2].xyz;
-	vec2 corner = a_Position.xy * shape.xy;
+	vec2 corner = place * shape.xy;
 	float angle = radians(mod(shape.z + 180.0, 360.0) - 180.0);
 	if (shape.z != 0.0)
 		corner = corner * cos(angle) + vec2(-corner.y, corner.x) * sin(angle);
-	vec3 offset = shape.xy != vec2(0.0) ? vec3(corner, 0.0) : u_Transform[0].xyz * a_Position.x + u_Transform[1].xyz * a_Position.y;
+	vec3 offset = shape.xy != vec2(0.0) ? vec3(corner, 0.0) : u_Transform[0].xyz * place.x + u_Transform[1].xyz * place.y;
 	gl_Position = u_ViewProjection * vec4(u_Transform[3].xyz + offset, 1.0);
 #ifdef CIRCLE
-	v_Place = a_Position.xy * 2.0;
+	v_Place = place * 2.0;
 #else
-	v_Place = mix(u_Region.xy, u_Region.zw, a_Position.xy + 0.5);
+	v_Place = mix(u_Region.xy, u_Region.zw, place + 0.5);
 #endif
 #endif
 })";
 
 constexpr std::string_view Fragment = R"(
-#ifdef LINE
-noperspective
-#endif
-in vec2 v_Place;
+PLACE in vec2 v_Place;
 uniform vec4 u_Color;
 uniform vec4 u_Limits;
 uniform vec2 u_Detail;
 uniform int u_EntityID = -1;
-#ifdef PAGED
+#ifdef LAYERED
 uniform sampler2DArray u_Texture;
 #else
 uniform sampler2D u_Texture;
@@ -69,7 +78,9 @@ void main()
 {
 	o_Color = u_Color;
 	o_EntityID = u_EntityID;
-#if defined(PAGED) // u_Detail is the layer and the mip bias.
+#if defined(TRIMMED)
+	o_Color *= texture(u_Texture, v_Place);
+#elif defined(LAYERED) // u_Detail is the layer and the mip bias.
 	o_Color *= texture(u_Texture, vec3(clamp(v_Place, u_Limits.xy, u_Limits.zw), u_Detail.x), u_Detail.y);
 #elif defined(TEXTURED)
 	o_Color *= texture(u_Texture, clamp(v_Place, u_Limits.xy, u_Limits.zw), u_Detail.y);

@@ -1,57 +1,25 @@
 #include "Engine/Renderer/Internal/SpriteCopy.h"
 
-#include <algorithm>
-#include <numeric>
+#include <glm/glm.hpp>
 
 namespace Engine {
 
-struct SpritePage
+static glm::vec4 FindVisibleBox(const TextureSpecification& specification, std::span<const std::byte> pixels)
 {
-	Ref<TextureArray> Layers;
-	uint32_t LayerCount;
-	std::vector<uint32_t> Free;
-};
-
-static constexpr uint32_t LargestPagedSide = 256, FirstPageTexels = 1 << 15, MostPageLayers = 64;
-
-static bool SampleAlike(const TextureSpecification& a, const TextureSpecification& b)
-{
-	const auto tie = [](const TextureSpecification& s) {
-		return std::tie(s.Width, s.Height, s.Format, s.GenerateMips, s.MinFilter, s.MagFilter, s.Wrap);
-	};
-	return tie(a) == tie(b);
-}
-
-static Ref<SpritePage> FindPageWithRoom(const TextureSpecification& specification)
-{
-	static std::vector<std::weak_ptr<SpritePage>> pages;
-	std::erase_if(pages, [](const auto& page) { return page.expired(); });
-	uint32_t layersSoFar = 0;
-	for (const auto& weak : pages)
+	if (specification.Format != ImageFormat::RGBA8 && specification.Format != ImageFormat::SRGBA8)
+		return {0.0f, 0.0f, 1.0f, 1.0f};
+	const glm::vec2 size(specification.Width, specification.Height);
+	glm::vec2 low = size, high(0.0f);
+	for (uint32_t i = 0; i < pixels.size() / 4; i++)
 	{
-		Ref<SpritePage> page = weak.lock();
-		if (!SampleAlike(page->Layers->GetSpecification(), specification))
+		if (pixels[i * 4 + 3] == std::byte(0))
 			continue;
-		if (!page->Free.empty())
-			return page;
-		layersSoFar += page->LayerCount;
+		// Filtering carries a texel as far as the centres of its neighbours.
+		const glm::vec2 center = glm::vec2(i % specification.Width, i / specification.Width) + 0.5f;
+		low = glm::min(low, center - 1.0f);
+		high = glm::max(high, center + 1.0f);
 	}
-	// Pages start small, since many a size has only one texture.
-	const uint32_t count = std::clamp(
-	    std::max(FirstPageTexels / (specification.Width * specification.Height), layersSoFar * 4), 2u, MostPageLayers);
-	auto page = CreateRef<SpritePage>(
-	    SpritePage{TextureArray::Create(specification, count), count, std::vector<uint32_t>(count)});
-	std::iota(page->Free.rbegin(), page->Free.rend(), 0u);
-	pages.push_back(page);
-	return page;
-}
-
-void SpriteCopy::Release()
-{
-	if (m_Page)
-		m_Page->Free.push_back(Layer);
-	m_Page.reset();
-	Layers.reset();
+	return glm::clamp(glm::vec4(low / size, glm::max(low, high) / size), 0.0f, 1.0f);
 }
 
 const SpriteCopy& SpriteCopy::Refresh(Texture2D& texture)
@@ -59,22 +27,21 @@ const SpriteCopy& SpriteCopy::Refresh(Texture2D& texture)
 	if (!texture.m_SpriteCopy)
 		texture.m_SpriteCopy = CreateRef<SpriteCopy>();
 	SpriteCopy& copy = *texture.m_SpriteCopy;
-	copy.Release();
+	copy.Place = {};
 	copy.m_Version = texture.GetVersion();
 	// A copy may have to wait for the GPU, which is not worth it for a texture that keeps changing.
 	constexpr int mostCopies = 3;
+	constexpr uint32_t largestSide = 256;
+	const TextureSpecification& specification = texture.GetSpecification();
 	if (copy.m_TimesCopied == mostCopies || texture.IsRenderTarget() ||
-	    std::max(texture.GetWidth(), texture.GetHeight()) > LargestPagedSide ||
-	    texture.GetSpecification().Format >= ImageFormat::R32I)
+	    std::max(specification.Width, specification.Height) > largestSide || specification.Format >= ImageFormat::R32I)
 		return copy;
 
 	copy.m_TimesCopied++;
 	const std::vector<std::byte> pixels = texture.GetData();
-	copy.m_Page = FindPageWithRoom(texture.GetSpecification());
-	copy.Layers = copy.m_Page->Layers;
-	copy.Layer = copy.m_Page->Free.back();
-	copy.m_Page->Free.pop_back();
-	copy.m_Page->Layers->SetData(copy.Layer, pixels.data(), pixels.size());
+	copy.Place = (specification.GenerateMips ? CopyToArray : CopyToAtlas)(specification, pixels);
+	if (copy.Place.InAtlas)
+		copy.Visible = FindVisibleBox(specification, pixels);
 	return copy;
 }
 

@@ -1,0 +1,147 @@
+#include "Engine/Renderer/Internal/SpritePages.h"
+
+#include "Engine/Renderer/Internal/PixelConversion.h"
+#include "Engine/Renderer/Internal/RowPacker.h"
+
+#include <numeric>
+
+namespace Engine {
+
+namespace {
+
+struct ArrayPage
+{
+	Ref<TextureArray> Pixels;
+	uint32_t LayerCount;
+	std::vector<uint32_t> Free;
+};
+
+struct AtlasPage
+{
+	std::optional<Rect> Allot(uint32_t width, uint32_t height)
+	{
+		// The tightest of the cells that were given back, or else new room.
+		const auto waste = [&](const Rect& cell) {
+			return cell.Width >= width && cell.Height >= height ? cell.Width * cell.Height : UINT32_MAX;
+		};
+		const auto best =
+		    std::min_element(Free.begin(), Free.end(), [&](auto& a, auto& b) { return waste(a) < waste(b); });
+		if (best == Free.end() || waste(*best) == UINT32_MAX)
+			return Packer.Allot(width, height);
+		const Rect cell = *best;
+		Free.erase(best);
+		return cell;
+	}
+
+	Ref<Texture2D> Pixels;
+	RowPacker Packer;
+	std::vector<Rect> Free;
+};
+
+template<typename Page>
+std::vector<std::weak_ptr<Page>>& GetLivePages()
+{
+	static std::vector<std::weak_ptr<Page>> pages;
+	std::erase_if(pages, [](const auto& page) { return page.expired(); });
+	return pages;
+}
+
+template<typename Page, typename Room>
+Ref<void> Lend(Ref<Page> page, Room room)
+{
+	return {nullptr, [page = std::move(page), room](void*) { page->Free.push_back(room); }};
+}
+
+bool FilterAlike(const TextureSpecification& a, const TextureSpecification& b)
+{
+	return std::tie(a.Format, a.MinFilter, a.MagFilter) == std::tie(b.Format, b.MinFilter, b.MagFilter);
+}
+
+Ref<ArrayPage> FindArrayWithRoom(const TextureSpecification& wanted)
+{
+	uint32_t layersSoFar = 0;
+	for (const auto& weak : GetLivePages<ArrayPage>())
+	{
+		Ref<ArrayPage> page = weak.lock();
+		const TextureSpecification& held = page->Pixels->GetSpecification();
+		if (!FilterAlike(held, wanted) ||
+		    std::tie(held.Width, held.Height, held.Wrap) != std::tie(wanted.Width, wanted.Height, wanted.Wrap))
+			continue;
+		if (!page->Free.empty())
+			return page;
+		layersSoFar += page->LayerCount;
+	}
+	// Pages start small, since many a size has only one texture.
+	constexpr uint32_t firstTexels = 1 << 15, mostLayers = 64;
+	const uint32_t count =
+	    std::clamp(std::max(firstTexels / (wanted.Width * wanted.Height), layersSoFar * 4), 2u, mostLayers);
+	auto page =
+	    CreateRef<ArrayPage>(ArrayPage{TextureArray::Create(wanted, count), count, std::vector<uint32_t>(count)});
+	std::iota(page->Free.rbegin(), page->Free.rend(), 0u);
+	GetLivePages<ArrayPage>().push_back(page);
+	return page;
+}
+
+std::pair<Ref<AtlasPage>, Rect> FindAtlasWithRoom(TextureSpecification wanted)
+{
+	const uint32_t width = wanted.Width, height = wanted.Height;
+	constexpr uint32_t firstSide = 512, laterSide = 2048;
+	wanted.Width = wanted.Height = firstSide;
+	for (const auto& weak : GetLivePages<AtlasPage>())
+	{
+		const Ref<AtlasPage> page = weak.lock();
+		if (!FilterAlike(page->Pixels->GetSpecification(), wanted))
+			continue;
+		if (const std::optional<Rect> cell = page->Allot(width, height))
+			return {page, *cell};
+		wanted.Width = wanted.Height = laterSide;
+	}
+	wanted.Wrap = TextureWrap::Repeat;
+	const auto page = CreateRef<AtlasPage>(AtlasPage{Texture2D::Create(wanted), RowPacker(wanted.Width), {}});
+	GetLivePages<AtlasPage>().push_back(page);
+	return {page, page->Allot(width, height).value()};
+}
+
+/// Repeats the outermost texels once on each side, so that filtering at an edge never reaches a neighbour.
+Bytes AddBorder(std::span<const std::byte> pixels, const TextureSpecification& specification)
+{
+	const size_t pixelBytes = GetUserPixelBytes(specification.Format), rowBytes = pixelBytes * specification.Width;
+	Bytes bordered;
+	for (uint32_t y = 0; y < specification.Height + 2; y++)
+	{
+		const auto row = pixels.subspan((std::clamp(y, 1u, specification.Height) - 1) * rowBytes, rowBytes);
+		for (const auto part : {row.first(pixelBytes), row, row.last(pixelBytes)})
+			bordered.insert(bordered.end(), part.begin(), part.end());
+	}
+	return bordered;
+}
+
+}
+
+SpritePlace CopyToArray(const TextureSpecification& specification, std::span<const std::byte> pixels)
+{
+	const Ref<ArrayPage> page = FindArrayWithRoom(specification);
+	const uint32_t layer = page->Free.back();
+	page->Pixels->SetData(layer, pixels.data(), pixels.size());
+	page->Free.pop_back();
+	return {.Page = page->Pixels, .Layer = layer, .Lease = Lend(page, layer)};
+}
+
+SpritePlace CopyToAtlas(const TextureSpecification& specification, std::span<const std::byte> pixels)
+{
+	TextureSpecification bordered = specification;
+	bordered.Width += 2;
+	bordered.Height += 2;
+	const auto [page, cell] = FindAtlasWithRoom(bordered);
+	const glm::vec4 corners(cell.X + 1, cell.Y + 1, uint32_t(cell.X + 1) + specification.Width,
+	                        uint32_t(cell.Y + 1) + specification.Height);
+	SpritePlace place{.Page = page->Pixels,
+	                  .InAtlas = true,
+	                  .Region = corners / float(page->Pixels->GetWidth()),
+	                  .Lease = Lend(page, cell)};
+	const Bytes bytes = AddBorder(pixels, specification);
+	page->Pixels->SetData(bytes.data(), bytes.size(), {cell.X, cell.Y, bordered.Width, bordered.Height});
+	return place;
+}
+
+}
