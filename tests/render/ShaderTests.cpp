@@ -95,6 +95,17 @@ TEST_P(Shaders, AnIncludeBombIsRefused)
 	EXPECT_THAT(Errors.Take(), ElementsAre(HasSubstr("the includes add up to more than")));
 }
 
+TEST_P(Shaders, MacrosMayUnrollALoopButNotWithoutEnd)
+{
+	const std::string macros = "\n#define JOIN(a, b) a ## b\n#define color color\n#define X4(step) step step \\\n step "
+	                           "step\n#define X256(step) X4(X4(X4(X4(step))))\n";
+	EXPECT_EQ(Shade(MakeShader(macros + "void main() { color = vec4(0, 0, 0, 1); JOIN(X, 256)(X4(color.g += 1.0 / "
+	                                    "(1024.0 * 5.0);)) }")),
+	          Pixel(0, 51, 0, 255));
+	Shader::Create(Folder.Write("bomb.glsl", MakeShaderFile(macros + "JOIN(X, 256)(X256(X256(X256(;))))")));
+	EXPECT_THAT(Errors.Take(), ElementsAre(HasSubstr("bomb.glsl:18: the macros expand to more than 4 MiB")));
+}
+
 TEST_P(Shaders, AnEditToACachedShaderIsUsed)
 {
 	for (const Pixel color : {Red, Green, Red})

@@ -1,6 +1,7 @@
 #include "Engine/ShaderCompiler/Glslang.h"
 
 #include "Engine/Core/Error.h"
+#include "Engine/ShaderCompiler/Expansion.h"
 #include "Engine/ShaderCompiler/SpirvModule.h"
 
 #include <glslang/Public/ResourceLimits.h>
@@ -14,11 +15,6 @@
 namespace Engine::Glsl {
 
 namespace {
-
-bool IsWordCharacter(char character)
-{
-	return std::isalnum(static_cast<unsigned char>(character)) || character == '_';
-}
 
 /// Whether the text has a built-in type followed by this name, as a function or else as a variable.
 bool Declares(std::string_view text, std::string_view name, bool asFunction)
@@ -204,6 +200,7 @@ private:
 StageSpirv CompileStage(const StageSource& source, Stage stage)
 {
 	[[maybe_unused]] static const bool started = glslang::InitializeProcess();
+	CheckExpansion(source);
 	StageSpirv result;
 	bool hasInitializers = false;
 	{

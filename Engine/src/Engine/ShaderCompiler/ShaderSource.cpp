@@ -139,20 +139,8 @@ private:
 		throw Error("{}:{}: {}", m_Open.back().Path.string(), line.Number, cause);
 	}
 
-	void CountOperators(const SourceLine& line, std::string_view text)
-	{
-		for (const char letter : text)
-			if (std::string_view(";,{}#").find(letter) != std::string_view::npos)
-				m_Operators = 0;
-			else if (std::string_view("+-*/%&|^<>[").find(letter) != std::string_view::npos &&
-			         ++m_Operators > MaxOperators)
-				Fail(line, fmt::format("this expression has more than {} operators. Split it into statements.",
-				                       MaxOperators));
-	}
-
 	void Emit(const SourceLine& line, std::string_view text)
 	{
-		CountOperators(line, text);
 		constexpr std::string_view version = "__VERSION__";
 		for (size_t at = text.find(version); at != std::string_view::npos; at = text.find(version))
 		{
@@ -222,7 +210,7 @@ private:
 	StageSource m_Stage;
 	std::vector<OpenFile> m_Open;
 	std::set<fs::path> m_IncludedOnce;
-	size_t m_IncludedBytes = 0, m_Operators = 0;
+	size_t m_IncludedBytes = 0;
 };
 
 struct Section

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cctype>
 #include <filesystem>
 #include <functional>
 #include <string>
@@ -10,10 +11,13 @@ namespace Engine::Glsl {
 
 constexpr size_t MaxSourceBytes = size_t(4) << 20;
 constexpr size_t MaxIncludeDepth = 32;
-/// Between two commas or semicolons. glslang recurses once for each, and would overflow the stack.
-constexpr size_t MaxOperators = 2000;
 /// Stands where the user wrote __VERSION__, which would give the version that is compiled rather than theirs.
 constexpr std::string_view VersionMacro = "engine_UserVersion";
+
+inline bool IsWordCharacter(char character)
+{
+	return std::isalnum(static_cast<unsigned char>(character)) || character == '_';
+}
 
 /// One stage's text with its includes in place and its comments gone, and where each line came from.
 struct StageSource
