@@ -201,7 +201,11 @@ TEST_P(Misuse, CallsFromAnotherThread)
 	};
 	Render([&] {
 		Renderer2D::DrawQuad({0, 0}, {1, 1}, ToColor(Red));
-		Renderer::Submit(Flat, Quad);
+		for (const Pixel color : {Red, Blue, Green}) // The colour becomes per-object, whose setter is inline.
+		{
+			Flat->SetFloat4("u_Color", ToColor(color));
+			Renderer::Submit(Flat, Quad);
+		}
 		std::thread([&] {
 			for (size_t i = 0; i < calls.size(); i++)
 				EXPECT_ERROR(calls[i](), "must happen on the main thread") << "call " << i;

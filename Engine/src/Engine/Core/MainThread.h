@@ -20,6 +20,9 @@ public:
 			ThrowWrongThread(call);
 	}
 
+	/// False on every thread while there is no Application.
+	static bool IsThisOne() { return s_IsThisOne; }
+
 	/// Shares an object that must be destroyed on the main thread, whichever thread drops the last Ref.
 	template<typename T>
 	static Ref<T> Own(T* object)

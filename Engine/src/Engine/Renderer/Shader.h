@@ -158,7 +158,7 @@ private:
 	{
 		const Detail::UniformKey key(name, type);
 		const Detail::UniformCache::Entry& entry = m_Cache.Entries[Detail::UniformCache::GetSlot(key)];
-		if (entry.Matches(key, name)) [[likely]]
+		if (MainThread::IsThisOne() && entry.Matches(key, name)) [[likely]]
 		{
 			if (entry.PerObject) [[likely]]
 			{
