@@ -169,6 +169,9 @@ TEST_F(SceneFiles, ABomCrlfAndAnyOrderLoad)
 TEST_F(SceneFiles, ABadFileNamesItsPlaceAndChangesNothing)
 {
 	const Entity kept = Loaded.CreateEntity("Kept");
+	const auto withTexture = [](const std::string& setting) {
+		return Wrap(R"({"id": "1", "components": {"Sprite": {"Texture": {"file": "a.png", )" + setting + "}}}}");
+	};
 	const std::vector<std::pair<std::string, std::string>> cases = {
 	    {"", "the file is empty"},
 	    {"{\n\"format\": \"engine-sc", "line 2"},
@@ -186,6 +189,10 @@ TEST_F(SceneFiles, ABadFileNamesItsPlaceAndChangesNothing)
 	    {Wrap(R"({"id": "1", "parent": "9"})"), "is not in the file"},
 	    {Wrap(R"({"id": "1", "components": {"Camera": {"Near": true}}})"), "Camera: \"Near\" must be a number"},
 	    {Wrap(R"({"id": "1", "components": {"Mesh": {"Mesh": "teapot"}}})"), "there is no mesh 'teapot'"},
+	    {withTexture(R"("mips": "no")"), "\"mips\" must be true or false"},
+	    {withTexture(R"("filter": "nearest")"), "Did you mean \"filters\"?"},
+	    {withTexture(R"("filters": ["nearest"])"), "must be a list of two"},
+	    {withTexture(R"("filters": ["nearest", "near"])"), "must be linear or nearest, not 'near'"},
 	    {Wrap(R"({"id": "1", "components": {"X": {"y": )" + std::string(100'000, '[')),
 	     "entity 1 nests more than 64 deep"},
 	};

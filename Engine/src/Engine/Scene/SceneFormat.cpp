@@ -1,6 +1,7 @@
 #include "Engine/Scene/SceneFormat.h"
 
 #include "Engine/Core/Error.h"
+#include "Engine/Core/JsonText.h"
 
 namespace Engine::SceneFormat {
 
@@ -19,15 +20,9 @@ void CheckLimits(std::string_view text)
 			            fmt::format(fmt::runtime(problem), limit));
 	};
 
-	for (const char *at = text.data(), *end = at + text.size(); at < end; at++)
-		switch (*at)
+	ForEachJsonMark(text, [&](char mark) {
+		switch (mark)
 		{
-		case '"':
-			for (at++; at + 1 < end && *at != '"'; at++)
-				at += *at == '\\' && at + 2 < end;
-			if (at == end)
-				return;
-			break;
 		case ',': check(++counts->Values, MaxValues, "has more than {} values"); break;
 		case '{':
 			if (depth + 1 == entityDepth)
@@ -38,14 +33,12 @@ void CheckLimits(std::string_view text)
 			check(++counts->Objects, MaxObjects, "has more than {} objects");
 			[[fallthrough]];
 		case '[': check(size_t(++depth), MaxNesting, "nests more than {} deep"); break;
-		case '}':
-		case ']':
+		default:
 			depth = std::max(depth - 1, 0);
 			if (depth < entityDepth)
 				counts = &outside;
-			break;
-		default: break;
 		}
+	});
 }
 
 }

@@ -1,4 +1,5 @@
 #include "Engine/Core/Error.h"
+#include "Engine/Core/JsonText.h"
 #include "Engine/Model/Internal/Gltf.h"
 #include "Engine/Model/Model.h"
 
@@ -29,18 +30,12 @@ Json Parse(const std::string& text)
 {
 	constexpr uintmax_t deepest = 64;
 	uintmax_t depth = 0;
-	bool inString = false;
-	for (size_t i = 0; i < text.size(); i++)
-	{
-		if (text[i] == '"')
-			inString = !inString;
-		else if (inString)
-			i += text[i] == '\\';
-		else if (text[i] == '[' || text[i] == '{')
+	ForEachJsonMark(text, [&](char mark) {
+		if (mark == '[' || mark == '{')
 			CheckLimit("levels of JSON", ++depth, deepest);
-		else if ((text[i] == ']' || text[i] == '}') && depth > 0)
+		else if (mark != ',' && depth > 0)
 			depth--;
-	}
+	});
 	return Json::parse(text);
 }
 
@@ -111,9 +106,7 @@ try
 }
 catch (const Json::exception& problem)
 {
-	constexpr size_t longest = 200;
-	const std::string_view message = problem.what();
-	throw Error("its JSON is damaged or cut short: {}", message.substr(message.find("] ") + 2, longest));
+	throw Error("its JSON is damaged or cut short: {}", ExplainJsonError(problem));
 }
 
 }
