@@ -316,6 +316,43 @@ TEST_P(RealWindowVulkanFaults, OnlyTheCopyWaitsForTheWindowAndNoImageCostsOneFra
 	Stop();
 }
 
+TEST_P(RealWindowVulkanFaults, AStaleImageRebuildsTheSwapchainAndEachImageHasItsOwnSemaphore)
+{
+	StartDrawing(false);
+	App().Step();
+	Renderer::WaitIdle();
+	VkResult answer = VK_SUCCESS;
+	int swapchains = 0, presents = 0;
+	std::map<VkSemaphore, uint32_t> imageOfSemaphore;
+	HOOK(Hooks, vkAcquireNextImageKHR, [&](auto real, auto... args) {
+		const VkResult wanted = std::exchange(answer, VK_SUCCESS);
+		return wanted == VK_ERROR_OUT_OF_DATE_KHR ? wanted : std::max(real(args...), wanted);
+	});
+	HOOK(Hooks, vkCreateSwapchainKHR, [&](auto real, auto... args) {
+		swapchains++;
+		imageOfSemaphore.clear();
+		return real(args...);
+	});
+	HOOK(Hooks, vkQueuePresentKHR, [&](auto real, VkQueue queue, const VkPresentInfoKHR* info) {
+		presents++;
+		EXPECT_EQ(imageOfSemaphore.emplace(*info->pWaitSemaphores, *info->pImageIndices).first->second,
+		          *info->pImageIndices);
+		return real(queue, info);
+	});
+	for (const VkResult stale : {VK_SUBOPTIMAL_KHR, VK_ERROR_OUT_OF_DATE_KHR})
+	{
+		answer = stale;
+		App().Step(7);
+		Renderer::WaitIdle();
+		EXPECT_EQ(std::exchange(swapchains, 0), 1);
+		EXPECT_EQ(std::exchange(presents, 0), 7);
+		std::set<uint32_t> images;
+		for (const auto& [semaphore, image] : imageOfSemaphore)
+			EXPECT_TRUE(images.insert(image).second);
+	}
+	Stop();
+}
+
 TEST_P(RealWindowVulkanFaults, ALostSurfaceEndsWithAMessage)
 {
 	StartDrawing(false);
