@@ -2,7 +2,7 @@
 
 #include "Engine/Core/Error.h"
 #include "Engine/Renderer/Renderer.h"
-#include "Engine/UI/ImGuiInput.h"
+#include "Engine/UI/LocateWidget.h"
 
 #include <spdlog/logger.h>
 #include <spdlog/sinks/base_sink.h>

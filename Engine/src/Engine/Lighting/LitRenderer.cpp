@@ -75,7 +75,7 @@ public:
 	{
 		ENGINE_PROFILE_SCOPE("Draw lit objects");
 		IsOpen = false;
-		const RenderState outer = RenderCommand::GetState();
+		const bool wireframe = RenderCommand::GetState().Wireframe;
 		Renderer::BeginScene(Lights.View); // Refuses an open scene before anything has changed.
 		Renderer::EndScene();
 		m_Shading.Refresh();
@@ -90,13 +90,13 @@ public:
 			{
 				RenderCommand::SetState({.Blend = BlendMode::None,
 				                         .Cull = look.DoubleSided ? CullMode::None : m_Shading.GetCullMode(look),
-				                         .Wireframe = outer.Wireframe});
+				                         .Wireframe = wireframe});
 				SubmitAll(m_Shading.Select(look, group.Material, false), group.Mesh, group.Objects);
 			}
 		if (Lights.Surroundings.Visible)
 			m_Shading.DrawSky();
 
-		RenderCommand::SetState({.DepthWrite = false, .Wireframe = outer.Wireframe});
+		RenderCommand::SetState({.DepthWrite = false, .Wireframe = wireframe});
 		std::sort(m_Blended.begin(), m_Blended.end(), [](const Sorted& a, const Sorted& b) {
 			return std::tie(a.Depth, a.Order) < std::tie(b.Depth, b.Order);
 		});
@@ -106,7 +106,6 @@ public:
 			Draw(look, group.Mesh, group.Material, group.Objects[sorted.Index]);
 		}
 		Renderer::EndScene();
-		RenderCommand::SetState(outer);
 		ForgetObjects();
 	}
 
@@ -170,8 +169,7 @@ private:
 			              look.Alpha == AlphaMode::Blend && look.DoubleSided &&
 			                  std::min({size.x, size.y, size.z}) > 0.0f};
 		}
-		const RenderState outer = RenderCommand::GetState();
-		RenderState state = outer;
+		RenderState state = RenderCommand::GetState();
 		const auto drawWithout = [&](CullMode faces) {
 			state.Blend = BlendMode::Alpha;
 			state.Cull = faces;
@@ -182,7 +180,6 @@ private:
 		if (m_Selected->BackFirst)
 			drawWithout(back == CullMode::Back ? CullMode::Front : CullMode::Back);
 		drawWithout(look.DoubleSided && !m_Selected->BackFirst ? CullMode::None : back);
-		RenderCommand::SetState(outer);
 	}
 
 	template<typename Visit>

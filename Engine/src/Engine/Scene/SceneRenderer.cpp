@@ -206,7 +206,6 @@ void SceneRenderer::Render(const Camera& camera, const Scene::DrawMore& drawMore
 	std::sort(m_Translucent.begin(), m_Translucent.end(), [&](const Translucent& a, const Translucent& b) {
 		return std::tie(a.Depth, m_Cache[a.Slot].Order, a.IsFlat) < std::tie(b.Depth, m_Cache[b.Slot].Order, b.IsFlat);
 	});
-	const RenderState state = RenderCommand::GetState();
 	RenderCommand::SetDepthWrite(false);
 	Renderer2D::BeginScene(camera);
 	PoolOf<MeshComponent>& meshes = m_Scene.GetPool<MeshComponent>();
@@ -223,7 +222,6 @@ void SceneRenderer::Render(const Camera& camera, const Scene::DrawMore& drawMore
 			       GetWorldMatrix(slot));
 	}
 	Renderer2D::EndScene();
-	RenderCommand::SetState(state);
 }
 
 Camera SceneRenderer::GetPrimaryCamera()

@@ -197,35 +197,4 @@ Routing ImGuiInput::Feed(const Event& event)
 	return taken ? Routing::Taken : Routing::ToLayers;
 }
 
-std::optional<std::pair<glm::vec2, glm::vec2>> LocateWidget(std::string_view path,
-                                                            const std::function<void()>& runFrame)
-{
-	size_t slash = path.find('/');
-	ImGuiWindow* window = ImGui::FindWindowByName(std::string(path.substr(0, slash)).c_str());
-	ImGuiContext& context = *ImGui::GetCurrentContext();
-	if (slash == 0 && !context.OpenPopupStack.empty())
-		window = context.OpenPopupStack.back().Window;
-	if (!window)
-		return std::nullopt;
-	ImGuiID id = window->ID;
-	while (slash != std::string_view::npos)
-	{
-		path.remove_prefix(slash + 1);
-		slash = path.find('/');
-		id = ImHashStr(std::string(path.substr(0, slash)).c_str(), 0, id);
-		for (ImGuiWindow* child : context.Windows)
-			if (child->ParentWindow == window && child->ChildId == id)
-				id = (window = child)->ID;
-	}
-
-	// ImGui notes the rectangle of the widget that has the keyboard focus.
-	ImGui::FocusWindow(window);
-	context.NavId = id;
-	runFrame();
-	const bool found = context.NavId == id && context.NavIdIsAlive;
-	const ImRect area = ImGui::WindowRectRelToAbs(window, window->NavRectRel[context.NavLayer]);
-	return found ? std::optional(std::pair(glm::vec2(area.Min.x, area.Min.y), glm::vec2(area.Max.x, area.Max.y)))
-	             : std::nullopt;
-}
-
 }

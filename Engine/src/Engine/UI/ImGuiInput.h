@@ -2,8 +2,6 @@
 
 #include "Engine/UI/ImGuiLayer.h"
 
-#include <functional>
-
 namespace Engine {
 
 /// Feeds events to ImGui and decides which of them it takes. All that depends on how a version of ImGui reads input
@@ -30,10 +28,5 @@ private:
 	/// Numbered as in InputState.
 	InputState::Buttons m_Held, m_PressedUnseen, m_Taken;
 };
-
-/// Where ImGui draws a widget, in its own units. `runFrame` is called once to find out.
-/// The path is the window's name, each pushed ID and the widget's label, joined by '/'.
-std::optional<std::pair<glm::vec2, glm::vec2>> LocateWidget(std::string_view path,
-                                                            const std::function<void()>& runFrame);
 
 }

@@ -132,7 +132,6 @@ static bool HaveSameItems(const std::vector<T>& items, Gpu::Range a, Gpu::Range 
 
 void Translator::Bind(const Gpu::Draw& draw, const Gpu::Draw& previous)
 {
-
 	if (!m_Program || draw.Pipeline != previous.Pipeline)
 	{
 		const Pipeline& pipeline = *m_Objects.Pipelines[draw.Pipeline];
