@@ -1,4 +1,4 @@
-add_executable(Soak Soak.cpp)
+add_executable(Soak Soak.cpp OwnHeap.cpp)
 target_link_libraries(Soak PRIVATE SandboxScenes TestProcess)
 
 add_executable(Limits Limits.cpp)

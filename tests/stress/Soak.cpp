@@ -1,4 +1,5 @@
 // Runs one backend for a long time in a window, and fails if anything grows or an error is logged.
+#include "OwnHeap.h"
 #include "support/Process.h"
 
 #include <Engine/Gpu/HandlePool.h>
@@ -198,8 +199,9 @@ private:
 	int m_SceneChanges = 0, m_Resizes = 0, m_Reloads = 0, m_Switches = 0;
 	TestApp m_App;
 	std::vector<Gauge> m_Gauges = {
+	    {"own heap KiB", [] { return double(CountOwnHeapBytes()) / 1024.0; }, 4.0},
 	    // Lavapipe keeps some 40 KiB from compiling each round's shaders, and the validation layer some 70 more.
-	    {"heap KiB", [] { return double(mallinfo2().uordblks + mallinfo2().hblkhd) / 1024.0; },
+	    {"whole heap KiB", [] { return double(mallinfo2().uordblks + mallinfo2().hblkhd) / 1024.0; },
 	     m_App.GetSpecification().Validate ? 2048.0 : 1024.0},
 	    {"resident KiB", ReadResidentKiB, 16384.0},
 	    // An asset that has just reloaded has no handle yet. One lost in each round would show as 12.
