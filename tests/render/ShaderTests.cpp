@@ -41,7 +41,21 @@ TEST_P(Shaders, ABadFileIsNamedOnceAndDrawsMagenta)
 	    {MakeShaderFile("uniform sampler3D t; void main() { color = texture(t, vec3(0)); }"),
 	     "no texture fits the type of 't'"},
 	    {MakeShaderFile("uniform vec4 big[9999]; void main() { color = big[1]; }"), "over the limit"},
-
+	    {MakeShaderFile("void main() { gl_FragColor = vec4(1); }"), "declare 'out vec4 color;'"},
+	    {"#type vertex\n#version 100\n#type fragment\nvoid main() {}",
+	     "bad.glsl:2: this GLSL version is not supported"},
+	    {MakeShaderFile("#include common.glsl"), "bad.glsl:12: #include needs a file name in quotes"},
+	    {MakeShaderFile("void main() {}\n#type vertex"), "bad.glsl:13: there is already a vertex section, at line 1"},
+	    {"#type vertex\nvoid main() {}\n#type fragment\nvoid main() {}", "never writes gl_Position"},
+	    {"#type vertex\n#version 460\nvoid main() { gl_Position = vec4(gl_DrawID); }\n#type fragment\nvoid main() {}",
+	     "are always 0 here"},
+	    {MakeShaderFile("layout(rgba8) uniform image2D i; void main() { color = imageLoad(i, ivec2(0)); }"),
+	     "'i' is an image or a separate sampler"},
+	    {MakeShaderFile("#version 450\nbuffer B { vec4 v; }; void main() { color = v; }"), "'B' is a storage buffer"},
+	    {MakeShaderFile("uniform B { vec4 v; } b[2]; void main() { color = b[1].v; }"), "is an array of blocks"},
+	    {MakeShaderFile("uniform double d; void main() { color = vec4(d); }"), "Use float in place of double"},
+	    {MakeShaderFile("layout(location = 1, component = 2) out float f; void main() { f = 1.0; }"),
+	     "'f' has a component or index qualifier"},
 	};
 	Start(800, 400); // Large enough that the list of errors leaves the middle free.
 	for (const auto& [text, message] : cases)
@@ -104,6 +118,40 @@ TEST_P(Shaders, MacrosMayUnrollALoopButNotWithoutEnd)
 	          Pixel(0, 51, 0, 255));
 	Shader::Create(Folder.Write("bomb.glsl", MakeShaderFile(macros + "JOIN(X, 256)(X256(X256(X256(;))))")));
 	EXPECT_THAT(Errors.Take(), ElementsAre(HasSubstr("bomb.glsl:18: the macros expand to more than 4 MiB")));
+}
+
+TEST_P(Shaders, TheLimitsHoldThroughIfsAliasesAndCalls)
+{
+	std::string doubling = "\n#define A0 max(color, 0.0)\n";
+	for (int i = 1; i <= 30; i++)
+		doubling += fmt::format("#define A{0} A{1} + A{1}\n", i, i - 1);
+	const std::vector<std::pair<const char*, const char*>> cases = {
+	    {"void main() { color = A14; }", "more than 2000 operators"},
+	    {"#ifndef LOW\n#define RUN A30\n#else\n#define RUN A1\n#endif\nRUN", "expand to more than"},
+	    {"#define RUN A30\n#ifdef LOW\n#undef RUN\n#endif\nRUN", "expand to more than"},
+	    {"#define F() A30\n#define G F\nG ()", "expand to more than"},
+	    {"#if A30\n#endif", "expand to more than"}};
+	for (const auto& [use, message] : cases)
+	{
+		MakeShader(doubling + use);
+		EXPECT_THAT(Errors.Take(), ElementsAre(HasSubstr(message))) << use;
+	}
+
+	std::string items = "-0.5";
+	for (int i = 1; i < 3000; i++)
+		items += ", -1.0";
+	EXPECT_EQ(Shade(MakeShader(doubling + "#ifndef GUARD\n#define RUN A30\n#undef RUN\n#define RUN A2\n#endif\n" +
+	                           fmt::format("const float a[] = float[]({0}), b[] = {{{0}}};", items) +
+	                           "void main() { color = vec4(0, -a[1], 0, -b[2]); color = RUN; }")),
+	          Green);
+}
+
+TEST_P(Shaders, ACommentOfSeveralLinesMayBeInADirective)
+{
+	const std::string macro = "\n#define GREEN vec4(0, /* and\nthen */ 1, \\\n0, /*\n*/ 1) /* after\n*/\n";
+	EXPECT_EQ(Shade(MakeShader(macro + "void main() { color = GREEN; }")), Green);
+	Shader::Create(Folder.Write("bad.glsl", MakeShaderFile(macro + "void main() { color = nope; }")));
+	EXPECT_THAT(Errors.Take(), ElementsAre(HasSubstr("bad.glsl:18: 'nope'")));
 }
 
 TEST_P(Shaders, AnEditToACachedShaderIsUsed)

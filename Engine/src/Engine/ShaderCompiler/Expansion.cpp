@@ -1,6 +1,7 @@
 #include "Engine/ShaderCompiler/Expansion.h"
 
 #include "Engine/Core/Error.h"
+#include "Engine/ShaderCompiler/OperatorCounter.h"
 
 #include <algorithm>
 #include <optional>
@@ -27,12 +28,14 @@ std::string_view SkipBlanks(std::string_view text)
 }
 
 /// Up to the first line ending that no backslash continues.
-std::string_view GetDirective(std::string_view text)
+std::string_view TakeDirective(std::string_view& text)
 {
 	size_t end = text.find('\n');
 	while (end != std::string_view::npos && text[end - 1] == '\\')
 		end = text.find('\n', end + 1);
-	return text.substr(0, end);
+	const std::string_view directive = text.substr(0, end);
+	text.remove_prefix(directive.size());
+	return directive;
 }
 
 class Rehearsal
@@ -46,19 +49,31 @@ public:
 		for (std::string_view rest = m_Source.Text; !rest.empty(); expanded.clear())
 		{
 			m_Position = m_Source.Text.size() - rest.size();
-			if (rest.front() != '#' || !TakeDefinition(rest))
+			if (rest.front() == '#')
+				ReadDirective(TakeDirective(rest));
+			else
 				ExpandNext(rest, expanded);
-			CountOperators(expanded);
+			for (const char letter : expanded)
+				if (m_Operators.Read(letter) > MaxOperators)
+					Fail(fmt::format("this expression has more than {} operators. Split it into statements.",
+					                 MaxOperators));
 		}
 	}
 
 private:
-	struct Macro
+	struct Definition
 	{
 		/// Each one's place among the arguments, for a macro that takes any.
 		std::optional<std::unordered_map<std::string_view, size_t>> Parameters;
 		std::string_view Body;
-		bool Expanding = false;
+		size_t Position = 0;
+	};
+
+	struct Macro
+	{
+		/// More than one where an #if chooses between them.
+		std::vector<Definition> Definitions;
+		bool TakesArguments = false, Expanding = false;
 	};
 
 	[[noreturn]] void Fail(const std::string& cause) const
@@ -71,17 +86,6 @@ private:
 	{
 		if ((m_Bytes += bytes) > MaxSourceBytes)
 			Fail(fmt::format("the macros expand to more than {} MiB. Use a loop or a function.", MaxSourceBytes >> 20));
-	}
-
-	void CountOperators(std::string_view text)
-	{
-		for (const char letter : text)
-			if (std::string_view(";,{}#").find(letter) != std::string_view::npos)
-				m_Operators = 0;
-			else if (std::string_view("+-*/%&|^<>[").find(letter) != std::string_view::npos &&
-			         ++m_Operators > MaxOperators)
-				Fail(
-				    fmt::format("this expression has more than {} operators. Split it into statements.", MaxOperators));
 	}
 
 	/// Takes a list in brackets off the front, and splits it at its own commas.
@@ -102,32 +106,38 @@ private:
 		return items;
 	}
 
-	/// Returns whether the directive at the front was a #define or an #undef.
-	bool TakeDefinition(std::string_view& text)
+	void ReadDirective(std::string_view text)
 	{
-		std::string_view rest = SkipBlanks(text.substr(1));
-		const std::string_view kind = TakeToken(rest);
+		text = SkipBlanks(text.substr(1));
+		const std::string_view kind = TakeToken(text);
+		text = SkipBlanks(text);
+		if ((kind.starts_with("el") || kind == "endif") && m_Branches.size() > 1)
+			m_Branches.pop_back();
+		if (kind.starts_with("el") || kind.starts_with("if"))
+			m_Branches.push_back(m_Position);
+		if (std::string condition; kind == "if" || kind == "elif")
+			ExpandAll(text, condition);
 		if (kind != "define" && kind != "undef")
-			return false;
-		const std::string_view directive = GetDirective(text);
-		text.remove_prefix(directive.size());
-		rest = SkipBlanks(directive.substr(std::min(size_t(rest.data() - directive.data()), directive.size())));
-		const std::string_view name = TakeToken(rest);
-		m_Macros.erase(name);
-		if (kind == "undef")
-			return true;
+			return;
+		const std::string_view name = TakeToken(text);
 		Macro& macro = m_Macros[name];
-		if (rest.starts_with('('))
+		while (!macro.Definitions.empty() && macro.Definitions.back().Position >= m_Branches.back())
+			macro.Definitions.pop_back();
+		if (kind == "undef")
+			return;
+		Definition& definition = macro.Definitions.emplace_back();
+		definition.Position = m_Position;
+		macro.TakesArguments = text.starts_with('(');
+		if (macro.TakesArguments)
 		{
-			auto& parameters = macro.Parameters.emplace();
-			for (std::string_view parameter : TakeList(rest))
+			auto& parameters = definition.Parameters.emplace();
+			for (std::string_view parameter : TakeList(text))
 				parameters.emplace(TakeToken(parameter), parameters.size());
 		}
-		macro.Body = rest;
-		return true;
+		definition.Body = text;
 	}
 
-	std::string Substitute(const Macro& macro, const std::vector<std::string>& arguments)
+	std::string Substitute(const Definition& macro, const std::vector<std::string>& arguments)
 	{
 		std::string result;
 		for (std::string_view body = macro.Body; !body.empty();)
@@ -157,29 +167,60 @@ private:
 		m_Depth--;
 	}
 
+	/// Null unless that word is a macro that expands in front of this text.
+	Macro* FindMacro(std::string_view word, std::string_view text)
+	{
+		const auto found = m_Macros.find(word);
+		return found == m_Macros.end() || found->second.Definitions.empty() || found->second.Expanding ||
+		               (found->second.TakesArguments && !SkipBlanks(text).starts_with('('))
+		           ? nullptr
+		           : &found->second;
+	}
+
+	std::string ExpandLongest(Macro& macro, const std::vector<std::string>& arguments)
+	{
+		std::string longest;
+		macro.Expanding = true;
+		for (const Definition& definition : macro.Definitions)
+		{
+			std::string result;
+			Spend(1);
+			ExpandAll(Substitute(definition, arguments), result);
+			if (result.size() > longest.size())
+				longest = std::move(result);
+		}
+		macro.Expanding = false;
+		return longest;
+	}
+
 	void ExpandNext(std::string_view& text, std::string& result)
 	{
-		const std::string_view token = TakeToken(text);
-		const auto found = m_Macros.find(token);
-		if (found == m_Macros.end() || found->second.Expanding ||
-		    (found->second.Parameters && !SkipBlanks(text).starts_with('(')))
+		std::string word(TakeToken(text));
+		for (Macro* macro = FindMacro(word, text); macro;)
 		{
-			result += token;
-			return;
+			std::vector<std::string> arguments;
+			if (macro->TakesArguments)
+				for (const std::string_view argument : TakeList(text = SkipBlanks(text)))
+					ExpandAll(argument, arguments.emplace_back());
+			std::string expanded = ExpandLongest(*macro, arguments);
+			expanded.erase(expanded.find_last_not_of(Blanks) + 1);
+			// Its last word may be a macro whose arguments come next.
+			const auto lastWord = std::find_if_not(expanded.rbegin(), expanded.rend(), IsWordCharacter).base();
+			result.append(expanded.begin(), lastWord);
+			word.assign(lastWord, expanded.end());
+			macro = FindMacro(word, text);
+			if (macro && !macro->TakesArguments)
+				break;
 		}
-		Macro& macro = found->second;
-		std::vector<std::string> arguments;
-		if (macro.Parameters)
-			for (const std::string_view argument : TakeList(text = SkipBlanks(text)))
-				ExpandAll(argument, arguments.emplace_back());
-		macro.Expanding = true;
-		ExpandAll(Substitute(macro, arguments), result);
-		macro.Expanding = false;
+		result += word;
 	}
 
 	const StageSource& m_Source;
 	std::unordered_map<std::string_view, Macro> m_Macros;
-	size_t m_Position = 0, m_Bytes = 0, m_Depth = 0, m_Operators = 0;
+	/// Where each open branch of an #if starts, and the file. A directive can only undo what its own branch defined.
+	std::vector<size_t> m_Branches = {0};
+	OperatorCounter m_Operators;
+	size_t m_Position = 0, m_Bytes = 0, m_Depth = 0;
 };
 
 }

@@ -37,16 +37,20 @@ std::vector<SourceLine> SplitLines(const fs::path& file, std::string_view text)
 		text.remove_prefix(3);
 
 	std::vector<SourceLine> lines = {{"", 1}};
-	uint32_t blockCommentLine = 0;
-	bool inLineComment = false;
+	uint32_t number = 1, blockCommentLine = 0;
+	bool inLineComment = false, inDirective = false;
 	for (size_t i = 0; i < text.size(); i++)
 	{
 		const std::string_view pair = text.substr(i, 2);
 		if (text[i] == '\n' || text[i] == '\r')
 		{
 			i += pair == "\r\n";
+			number++;
+			if (inDirective && blockCommentLine != 0)
+				continue; // A comment does not end a directive.
 			inLineComment = false;
-			lines.push_back({"", lines.back().Number + 1});
+			inDirective &= lines.back().Text.ends_with('\\');
+			lines.push_back({"", number});
 		}
 		else if (blockCommentLine != 0)
 		{
@@ -60,12 +64,15 @@ std::vector<SourceLine> SplitLines(const fs::path& file, std::string_view text)
 			inLineComment = true;
 		else if (pair == "/*")
 		{
-			blockCommentLine = lines.back().Number;
+			blockCommentLine = number;
 			lines.back().Text += ' ';
 			i++;
 		}
 		else
+		{
+			inDirective |= text[i] == '#';
 			lines.back().Text += text[i];
+		}
 	}
 	if (blockCommentLine != 0)
 		throw Error("{}:{}: this comment is never closed with */", file.string(), blockCommentLine);
