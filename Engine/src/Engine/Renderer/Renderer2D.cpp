@@ -22,6 +22,17 @@ enum class Kind2D : uint8_t
 	Count
 };
 
+/// What decides a quad's shader.
+struct Style2D
+{
+	static constexpr size_t Count = size_t(Kind2D::Count) * 4;
+
+	size_t GetIndex() const { return size_t(Kind) * 4 + size_t(Premultiplied) * 2 + size_t(ClampsToEdge); }
+
+	Kind2D Kind;
+	bool Premultiplied = false, ClampsToEdge = false;
+};
+
 /// None of it belongs to a device, so it lasts from one backend, and one Application, to the next.
 struct State2D
 {
@@ -35,7 +46,7 @@ struct State2D
 		int EntityID = -1;
 	};
 
-	std::array<Painter, size_t(Kind2D::Count)> Painters;
+	std::array<Painter, Style2D::Count> Painters;
 	/// A line's width reaches past any box in the world, so its quad promises none.
 	Ref<VertexArray> Quad = Mesh::Quad().Upload(), LineQuad = Mesh::Quad().Upload();
 
@@ -51,23 +62,30 @@ State2D& GetState()
 	return state;
 }
 
-[[gnu::noinline]] Ref<Shader> Make2DShader(Kind2D kind)
+bool IsPremultiplied()
 {
-	const std::string define =
-	    fmt::format("#define {}\n",
-	                std::array{"FLAT", "TEXTURED", "LAYERED", "TRIMMED", "CIRCLE", "LINE", "TEXT"}.at(size_t(kind)));
-	const std::string start = define + std::string(Shaders2D::Common);
-	return Shader::Create("Renderer2D", start + std::string(Shaders2D::Vertex),
-	                      start + std::string(Shaders2D::Fragment));
+	return RenderContext::Get("Using Renderer2D").Settings.State.Blend == BlendMode::Premultiplied;
 }
 
-/// Counts a quad, and gives its kind's shader the colour and the ID.
-[[gnu::always_inline]] inline State2D::Painter& StartQuad(State2D& state, Kind2D kind, const glm::vec4& color,
+[[gnu::noinline]] Ref<Shader> Make2DShader(Style2D style)
+{
+	constexpr std::array kinds = {"FLAT", "TEXTURED", "LAYERED", "TRIMMED", "CIRCLE", "LINE", "TEXT"};
+	const std::string start = fmt::format("#define {}\n{}{}", kinds.at(size_t(style.Kind)),
+	                                      style.Premultiplied ? "#define PREMULTIPLIED\n" : "", Shaders2D::Common);
+	Ref<Shader> shader =
+	    Shader::Create("Renderer2D", start + std::string(Shaders2D::Vertex), start + std::string(Shaders2D::Fragment));
+	if (style.ClampsToEdge)
+		shader->OverrideWrap(TextureWrap::ClampToEdge);
+	return shader;
+}
+
+/// Counts a quad, and gives its style's shader the colour and the ID.
+[[gnu::always_inline]] inline State2D::Painter& StartQuad(State2D& state, Style2D style, const glm::vec4& color,
                                                           int entityID)
 {
-	State2D::Painter& painter = state.Painters[size_t(kind)];
+	State2D::Painter& painter = state.Painters[style.GetIndex()];
 	if (!painter.Program) [[unlikely]]
-		painter.Program = Make2DShader(kind);
+		painter.Program = Make2DShader(style);
 	if (painter.EntityID != entityID) [[unlikely]]
 		painter.Program->SetInt("u_EntityID", painter.EntityID = entityID);
 	painter.Program->SetFloat4("u_Color", color);
@@ -93,10 +111,21 @@ glm::vec4 MapCorners(const glm::vec4& corners, const glm::vec4& region)
 	return glm::vec4(from, from) + corners * glm::vec4(size, size);
 }
 
-/// A whole sprite in an atlas needs no clamping, and its quad can leave out a transparent margin.
+/// A whole sprite in an atlas can skip clamping, and its quad can leave out a transparent margin. Multisampling and
+/// wireframes shade pixels whose centres are outside the quad, and a premultiplied margin may glow.
+bool CanTrim(const State2D& state, const SpritePlace& place)
+{
+	const RenderContext& context = RenderContext::Get("Using Renderer2D");
+	// Going back and forth between two shaders would cost a draw each time.
+	const bool pageIsClamped =
+	    state.Painters[Style2D{Kind2D::Textured}.GetIndex()].TextureID == place.Page->GetRendererID();
+	return !pageIsClamped && context.GetTargetFormats().Samples <= 1 && !context.Settings.State.Wireframe &&
+	       !IsPremultiplied();
+}
+
 void DrawTrimmed(State2D& state, const glm::mat4& packed, const SpriteCopy& copy, const glm::vec4& tint, int entityID)
 {
-	State2D::Painter& painter = StartQuad(state, Kind2D::Trimmed, tint, entityID);
+	State2D::Painter& painter = StartQuad(state, {Kind2D::Trimmed}, tint, entityID);
 	UseTexture(painter, copy.Place.Page);
 	painter.Program->SetFloat4("u_Trim", copy.Visible);
 	painter.Program->SetFloat4("u_Region", copy.Place.Region);
@@ -112,7 +141,7 @@ void DrawSprite(const glm::mat4& packed, SpriteSource sprite, float tiling, cons
 	State2D& state = GetState();
 	const Ref<Texture2D>& texture = sprite.Region ? sprite.Region->GetTexture() : *sprite.Whole;
 	const SpriteCopy& copy = SpriteCopy::Of(*texture);
-	if (copy.Place.InAtlas && !sprite.Region && tiling == 1.0f)
+	if (copy.Place.InAtlas && !sprite.Region && tiling == 1.0f && CanTrim(state, copy.Place))
 	{
 		DrawTrimmed(state, packed, copy, tint, entityID);
 		return;
@@ -128,9 +157,11 @@ void DrawSprite(const glm::mat4& packed, SpriteSource sprite, float tiling, cons
 	glm::vec4 region(from, to), limits(glm::min(from, to) + inset, glm::max(from, to) - inset);
 
 	const SpritePlace& place = copy.Place;
-	const bool onPage = place.InAtlas ? glm::clamp(limits, 0.0f, 1.0f) == limits : place.Page != nullptr;
-	State2D::Painter& painter =
-	    StartQuad(state, onPage && !place.InAtlas ? Kind2D::Layered : Kind2D::Textured, tint, entityID);
+	const bool wraps = glm::clamp(limits, 0.0f, 1.0f) != limits, onPage = place.Page && !(place.InAtlas && wraps);
+	// A smaller mipmap's texel reaches further than the inset, so there the sampler has to clamp.
+	const Style2D style{onPage && !place.InAtlas ? Kind2D::Layered : Kind2D::Textured, IsPremultiplied(),
+	                    !wraps && texture->GetSpecification().GenerateMips};
+	State2D::Painter& painter = StartQuad(state, style, tint, entityID);
 	if (onPage)
 	{
 		UseTexture(painter, place.Page);
@@ -183,7 +214,9 @@ void Renderer2D::EndScene()
 void Renderer2D::DrawFlatSlowly(const glm::mat4& packed, const glm::vec4& color, int entityID)
 {
 	State2D& state = GetState();
-	const Ref<Shader>& shader = StartQuad(state, Kind2D::Flat, color, entityID).Program;
+	if (color.a <= 0.0f && !(IsPremultiplied() && glm::vec3(color) != glm::vec3(0.0f)))
+		return; // It would still write its depth.
+	const Ref<Shader>& shader = StartQuad(state, {Kind2D::Flat}, color, entityID).Program;
 	Detail::g_FlatQuads.Program = entityID == -1 ? &shader : nullptr;
 	Detail::g_FlatQuads.Mesh = &state.Quad;
 	Renderer::Submit(shader, state.Quad, packed);
@@ -209,7 +242,7 @@ void Renderer2D::DrawCircle(const glm::mat4& transform, const glm::vec4& color, 
                             int entityID)
 {
 	State2D& state = GetState();
-	const Ref<Shader>& shader = StartQuad(state, Kind2D::Circle, color, entityID).Program;
+	const Ref<Shader>& shader = StartQuad(state, {Kind2D::Circle, IsPremultiplied()}, color, entityID).Program;
 	shader->SetFloat2("u_Detail", {thickness, std::max(fade, 1e-6f)});
 	Renderer::Submit(shader, state.Quad, PackMatrix(transform));
 }
@@ -224,7 +257,7 @@ void Renderer2D::DrawLine(const Point2D& from, const Point2D& to, const glm::vec
 {
 	State2D& state = GetState();
 	const Rect viewport = RenderContext::Get("Renderer2D::DrawLine").GetViewport();
-	const Ref<Shader>& shader = StartQuad(state, Kind2D::Line, color, entityID).Program;
+	const Ref<Shader>& shader = StartQuad(state, {Kind2D::Line, IsPremultiplied()}, color, entityID).Program;
 	shader->SetFloat2("u_Viewport", {viewport.Width, viewport.Height});
 	Renderer::Submit(shader, state.LineQuad,
 	                 {to.x - from.x, to.y - from.y, to.z - from.z, 0, 0, 0, 0, 0, state.LineWidth, 0, 0, 0, from.x,
@@ -265,9 +298,10 @@ void Renderer2D::DrawString(std::string_view text, const Ref<Font>& font, const 
 	// Neighbouring glyphs overlap at almost the same depth, and the soft edge of one must not cut into the next.
 	const DrawScope scope("Renderer2D::DrawString");
 	RenderCommand::SetDepthWrite(false);
+	const Style2D style{Kind2D::Text, IsPremultiplied()};
 	for (const PlacedGlyph& glyph : (font ? font : Font::GetDefault())->Place(text, params))
 	{
-		State2D::Painter& painter = StartQuad(state, Kind2D::Text, params.Color, entityID);
+		State2D::Painter& painter = StartQuad(state, style, params.Color, entityID);
 		UseTexture(painter, *glyph.Page);
 		painter.Program->SetFloat4("u_Region", glyph.Region);
 		painter.Program->SetFloat2("u_Detail", {Font::FieldRange, 0.0f});

@@ -134,10 +134,8 @@ public:
 private:
 	[[gnu::always_inline]] static void DrawFlat(const glm::mat4& packed, const glm::vec4& color, int entityID)
 	{
-		if (color.a <= 0.0f)
-			return; // It would still write its depth.
 		Detail::FlatQuads& quads = Detail::g_FlatQuads;
-		if (!quads.Program || entityID != -1) [[unlikely]]
+		if (!quads.Program || entityID != -1 || color.a <= 0.0f) [[unlikely]]
 		{
 			DrawFlatSlowly(glm::mat4(packed), glm::vec4(color), entityID);
 			return;

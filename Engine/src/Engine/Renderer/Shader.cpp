@@ -131,6 +131,13 @@ void Shader::SetTexture(std::string_view name, const Ref<const Texture>& texture
 	m_Uniforms->SetTexture(name, texture);
 }
 
+void Shader::OverrideWrap(std::optional<TextureWrap> wrap)
+{
+	BeforeChange();
+	m_Wrap = wrap ? std::optional(CheckEnum("Shader::OverrideWrap: the wrap", *wrap, TextureWrap::ClampToBorder))
+	              : std::nullopt;
+}
+
 void Shader::SetUniformBlockBinding(std::string_view blockName, uint32_t binding)
 {
 	BeforeChange();

@@ -2,11 +2,14 @@
 
 #include "Engine/Core/AssetWatch.h"
 #include "Engine/Core/Hash.h"
+#include "Engine/Gpu/Types.h"
 #include "Engine/Renderer/GpuResource.h"
 #include "Engine/Renderer/OpenRun.h"
 #include "Engine/Renderer/UniformCache.h"
 
 #include <glm/glm.hpp>
+
+#include <optional>
 
 namespace Engine {
 
@@ -143,6 +146,8 @@ public:
 
 	/// Gives a sampler its texture directly, using no slot. Null sends it back to its slot.
 	void SetTexture(std::string_view name, const Ref<const Texture>& texture);
+	/// Reads all its textures with this wrap in place of their own, until it is given nothing.
+	void OverrideWrap(std::optional<TextureWrap> wrap);
 	/// For a uniform block that has no `binding` in the source, and so reads binding 0.
 	void SetUniformBlockBinding(std::string_view blockName, uint32_t binding);
 
@@ -183,6 +188,7 @@ private:
 	std::string m_Name;
 	std::vector<std::filesystem::path> m_Paths;
 	bool m_Loaded = false;
+	std::optional<TextureWrap> m_Wrap;
 	Scope<ShaderProgram> m_Program;
 	Scope<UniformStore> m_Uniforms;
 	AssetWatch m_Watch;

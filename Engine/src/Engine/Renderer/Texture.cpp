@@ -125,10 +125,11 @@ void Texture::Bind(uint32_t slot) const
 
 void Texture::SetFilter(TextureFilter minFilter, TextureFilter magFilter)
 {
+	CheckFilter(magFilter);
 	BeforeChange();
 	m_Version++;
 	m_Specification.MinFilter = CheckFilter(minFilter);
-	m_Specification.MagFilter = CheckFilter(magFilter);
+	m_Specification.MagFilter = magFilter;
 }
 
 void Texture::SetWrap(TextureWrap wrap)
@@ -280,7 +281,6 @@ Ref<Texture2D> Texture2D::Create(const std::filesystem::path& path, const Textur
 {
 	Ref<Texture2D> texture = Create(WithoutSize(specification));
 	texture->m_Path = path;
-	texture->m_FileSettings = specification;
 	texture->Watch([path, format = specification.Format](AssetWatch& watch) {
 		return LoadImageFile(watch, path, format, Gpu::TextureShape::Flat);
 	});

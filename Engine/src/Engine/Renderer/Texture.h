@@ -129,13 +129,14 @@ public:
 
 	/// The file that it came from, if any.
 	const std::filesystem::path& GetPath() const { return m_Path; }
-	/// What that file was asked to be loaded as.
+	/// The format and sampling that it was made with.
 	const TextureSpecification& GetFileSettings() const { return m_FileSettings; }
 
 private:
 	friend class SpriteCopy;
 
-	explicit Texture2D(const TextureSpecification& specification) : Texture(specification, Gpu::TextureShape::Flat, 1)
+	explicit Texture2D(const TextureSpecification& specification)
+	    : Texture(specification, Gpu::TextureShape::Flat, 1), m_FileSettings(specification)
 	{
 	}
 

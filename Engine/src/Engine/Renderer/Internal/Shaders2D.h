@@ -8,8 +8,6 @@ namespace Engine::Shaders2D {
 constexpr std::string_view Common = R"(
 #if defined(LINE)
 #define PLACE noperspective
-#elif defined(TRIMMED) // With multisampling a pixel's centre may lie outside the quad, and so in another sprite.
-#define PLACE centroid
 #else
 #define PLACE
 #endif
@@ -78,6 +76,7 @@ void main()
 {
 	o_Color = u_Color;
 	o_EntityID = u_EntityID;
+	float coverage = 1.0;
 #if defined(TRIMMED)
 	o_Color *= texture(u_Texture, v_Place);
 #elif defined(LAYERED) // u_Detail is the layer and the mip bias.
@@ -87,16 +86,23 @@ void main()
 #elif defined(CIRCLE) // u_Detail is the thickness and the fade.
 	float inside = 1.0 - length(v_Place);
 	float edge = max(u_Detail.y, length(vec2(dFdx(inside), dFdy(inside))));
-	o_Color.a *= clamp(inside / edge, 0.0, 1.0) * (u_Detail.x < 1.0 ? clamp((u_Detail.x - inside) / edge + 1.0, 0.0, 1.0) : 1.0);
+	coverage = clamp(inside / edge, 0.0, 1.0) * (u_Detail.x < 1.0 ? clamp((u_Detail.x - inside) / edge + 1.0, 0.0, 1.0) : 1.0);
 #elif defined(LINE)
-	o_Color.a *= clamp(v_Place.y - abs(v_Place.x), 0.0, 1.0);
+	coverage = clamp(v_Place.y - abs(v_Place.x), 0.0, 1.0);
 #elif defined(TEXT) // u_Detail.x is how far the field goes, in UV, between 0 and 1.
 	float pixels = u_Detail.x / max(length(vec4(dFdx(v_Place), dFdy(v_Place))) * 0.7071, 1e-9);
-	o_Color.a *= clamp((texture(u_Texture, v_Place).r - 128.0 / 255.0) * max(pixels, 1.0) + 0.5, 0.0, 1.0);
+	coverage = clamp((texture(u_Texture, v_Place).r - 128.0 / 255.0) * max(pixels, 1.0) + 0.5, 0.0, 1.0);
+#endif
+#ifdef PREMULTIPLIED // Colour with no alpha still adds light.
+	o_Color *= coverage;
+	float strength = max(max(o_Color.r, o_Color.g), max(o_Color.b, o_Color.a));
+#else
+	o_Color.a *= coverage;
+	float strength = o_Color.a;
 #endif
 #ifndef FLAT
 	// Or it would write its depth, and hide what is drawn behind it later.
-	if (o_Color.a < 0.5 / 255.0)
+	if (strength < 0.5 / 255.0)
 		discard;
 #endif
 })";
