@@ -232,6 +232,8 @@ TEST_P(Models, NodesPlaceMeshesAndBecomeEntitiesThatAFileKeeps)
 	EXPECT_EQ(scene.FindEntityByName("Lights").GetComponent<Sky>().Tones, ToneMapping::None);
 	EXPECT_EQ(CountDifferences(Draw(scene), direct), 0u);
 
+	EXPECT_THAT(saved, testing::Not(HasSubstr("filters"))) << "an unchanged texture follows its model";
+
 	std::filesystem::remove(model->GetPath());
 	EXPECT_EQ(reopenAndSave(), saved) << "a missing model is not forgotten";
 	EXPECT_THAT(Errors.Take(), ElementsAre(HasSubstr("模型 1.glb")));
@@ -322,6 +324,28 @@ TEST_P(Models, ObjFilesOfScannersAndOldToolsLoadAndAreKept)
 	const Image image = Draw(scene);
 	EXPECT_EQ(image.At(24, 56), Red);
 	EXPECT_THAT(image.At(40, 56), IsNear(Green, 2));
+}
+
+TEST_P(Models, ASceneKeepsAChangeToATexturesSampling)
+{
+	SavePng({1, 1, {Red}}, Folder / "red.png");
+	Scene scene;
+	scene.AddModel(*Load(MakeQuadFile([&](GltfWriter& file, json& primitive) {
+		primitive["material"] = MakeUnlit(file, {{"baseColorTexture", AddTexture(file, {{"uri", "red.png"}})}});
+	})));
+	const auto findMap = [&] {
+		Ref<Texture2D> map;
+		scene.Each<StandardMaterial>([&](Entity, StandardMaterial& material) { map = material.BaseColorMap; });
+		return map;
+	};
+	findMap()->SetFilter(TextureFilter::Linear, TextureFilter::Nearest);
+	findMap()->SetWrap(TextureWrap::ClampToBorder);
+	scene.Save(Folder / "saved.json");
+	scene.Clear();
+	scene.Load(Folder / "saved.json");
+	const TextureSpecification loaded = findMap()->GetSpecification();
+	EXPECT_EQ(std::tuple(loaded.MinFilter, loaded.MagFilter, loaded.Wrap),
+	          std::tuple(TextureFilter::Linear, TextureFilter::Nearest, TextureWrap::ClampToBorder));
 }
 
 TEST_P(Models, AMissingTextureOrMaterialFileIsNamed)

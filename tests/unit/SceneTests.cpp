@@ -166,6 +166,38 @@ TEST_F(SceneFiles, ABomCrlfAndAnyOrderLoad)
 	EXPECT_EQ(Loaded.FindEntityByName("ã").GetParent().GetUUID(), 1u);
 }
 
+TEST_F(SceneFiles, WhatIsSavedLoadsOrTheSaveIsRefused)
+{
+	struct Lives
+	{
+		int Count = 0;
+	};
+	RegisterComponent<Lives>("Lives", [](Lives& lives, Fields& fields) {
+		fields("Count", lives.Count, Fields::Range{0, 9});
+	});
+	EXPECT_ERROR(RegisterComponent<Lives>("Sprite", [](Lives&, Fields&) {}), "clashes with");
+	SavePng({1, 1, {Red}}, Folder / "a.png");
+	const ErrorCapture formatIsRefused;
+	const Entity entity = Loaded.CreateEntity();
+	entity.AddComponent<Lives>(-1);
+	entity.AddComponent<SpriteRendererComponent>().Texture =
+	    Texture2D::Create(Folder / "a.png", {.Format = ImageFormat::Depth});
+	const std::string saved = Save();
+	Loaded.Load(Folder / "scene.json");
+	EXPECT_EQ(Save(), saved);
+	EXPECT_EQ(Loaded.GetFirstRoot().GetComponent<Lives>().Count, -1) << "a range is only for the slider";
+	EXPECT_ERROR(
+	    Loaded.Load(Folder.Write("half.json", Wrap(R"({"id": "1", "components": {"Lives": {"Count": 0.5}}})"))),
+	    "must be a whole number");
+
+	Ref<Texture2D>& texture = Loaded.GetFirstRoot().GetComponent<SpriteRendererComponent>().Texture;
+	texture = Texture2D::Create(1, 1);
+	EXPECT_ERROR(Save(), "was not loaded from a file");
+	SavePng({1, 1, {Red}}, Folder / "a\\b.png");
+	texture = Texture2D::Create(Folder / "a\\b.png");
+	EXPECT_ERROR(Save(), "has a backslash");
+}
+
 TEST_F(SceneFiles, ABadFileNamesItsPlaceAndChangesNothing)
 {
 	const Entity kept = Loaded.CreateEntity("Kept");
@@ -189,6 +221,12 @@ TEST_F(SceneFiles, ABadFileNamesItsPlaceAndChangesNothing)
 	    {Wrap(R"({"id": "1", "parent": "9"})"), "is not in the file"},
 	    {Wrap(R"({"id": "1", "components": {"Camera": {"Near": true}}})"), "Camera: \"Near\" must be a number"},
 	    {Wrap(R"({"id": "1", "components": {"Mesh": {"Mesh": "teapot"}}})"), "there is no mesh 'teapot'"},
+	    {R"({"format": "engine-scene", "version": 0, "entities": []})", "\"version\" must be a whole number from 1 up"},
+	    {std::string("\xFF\xFE{\0", 4), "this is UTF-16"},
+	    {Wrap(R"({"id": "1", "components": []})"), "\"components\" must be an object"},
+	    {Wrap(R"({"id": "1", "components": {"Sprite": {"Texture": 7}}})"), "must be a path, or an object"},
+	    {Wrap(R"({"id": "1", "components": {"Material": {"Shader": 7}}})"), "\"Shader\" must be a path"},
+	    {Wrap(R"({"id": "1", "components": {"Mesh": {"Mesh": {"model": "a.glb"}}}})"), "\"name\" must be text"},
 	    {withTexture(R"("mips": "no")"), "\"mips\" must be true or false"},
 	    {withTexture(R"("filter": "nearest")"), "Did you mean \"filters\"?"},
 	    {withTexture(R"("filters": ["nearest"])"), "must be a list of two"},

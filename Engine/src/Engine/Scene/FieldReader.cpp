@@ -56,15 +56,14 @@ void FieldReader::operator()(std::string_view name, std::string& value)
 	Read(name, value, &Json::is_string, "text");
 }
 
-void FieldReader::operator()(std::string_view name, int& value, std::optional<Range> range)
+void FieldReader::operator()(std::string_view name, int& value, std::optional<Range>)
 {
 	const auto json = Take(name);
 	if (!json)
 		return;
-	const double lowest = range ? range->Min : double(INT32_MIN), highest = range ? range->Max : double(INT32_MAX);
 	const double number = json->is_number() ? json->get<double>() : std::nan("");
-	if (!(number >= lowest && number <= highest && number == std::floor(number)))
-		FailType(name, fmt::format("a whole number from {} to {}", lowest, highest), *json);
+	if (!(number >= INT32_MIN && number <= INT32_MAX && number == std::floor(number)))
+		FailType(name, fmt::format("a whole number from {} to {}", INT32_MIN, INT32_MAX), *json);
 	value = int(number);
 }
 
@@ -102,7 +101,7 @@ void FieldReader::ReadAsset(std::string_view name, Ref<Asset>& asset, StringMap<
 	asset = shared;
 }
 
-std::optional<std::pair<Model*, std::string>> FieldReader::TakeOrigin(std::string_view name)
+std::optional<FieldReader::Origin> FieldReader::TakeOrigin(std::string_view name)
 {
 	const auto found = m_Object->find(name);
 	if (found == m_Object->end() || !found->second.contains("model"))
@@ -114,15 +113,32 @@ std::optional<std::pair<Model*, std::string>> FieldReader::TakeOrigin(std::strin
 	Ref<Model>& shared = m_Models[path.string()];
 	if (!shared)
 		shared = Model::Create(path);
-	return std::pair(shared.get(), json["name"].get<std::string>());
+	return Origin{shared.get(), json["name"].get<std::string>(), std::move(json)};
 }
 
 void FieldReader::operator()(std::string_view name, Ref<VertexArray>& mesh)
 {
 	if (const auto origin = TakeOrigin(name))
-		mesh = origin->first->GetMesh(origin->second);
+		mesh = origin->Source->GetMesh(origin->Name);
 	else
 		Fields::operator()(name, mesh);
+}
+
+void FieldReader::TakeSampling(std::string_view name, Json& object, TextureSpecification& settings)
+{
+	FieldReader fields("");
+	fields.Start(name, object);
+	fields.Choice("wrap", settings.Wrap, SceneFormat::WrapNames);
+	const auto pair = fields.Take("filters");
+	if (!pair)
+		return;
+	if (!pair->is_array() || pair->size() != 2)
+		FailType("filters", "a list of two, for shrinking and for enlarging", *pair);
+	for (const auto& [index, filter] : {std::pair{0, &settings.MinFilter}, {1, &settings.MagFilter}})
+	{
+		object["filters"] = pair->at(size_t(index));
+		fields.Choice("filters", *filter, SceneFormat::FilterNames);
+	}
 }
 
 Ref<Texture2D> FieldReader::LoadTexture(std::string_view name, Json& json) const
@@ -132,33 +148,29 @@ Ref<Texture2D> FieldReader::LoadTexture(std::string_view name, Json& json) const
 	if (!json.is_object())
 		FailType(name, "a path, or an object with a file and its settings", json);
 	TextureSpecification settings;
+	TakeSampling(name, json, settings);
 	FieldReader fields(m_Folder);
-	if (json.contains("filters"))
-	{
-		const Json& pair = json["filters"];
-		if (!pair.is_array() || pair.size() != 2)
-			FailType("filters", "a list of two, for shrinking and for enlarging", pair);
-		for (const auto& [index, filter] : {std::pair{0, &settings.MinFilter}, {1, &settings.MagFilter}})
-		{
-			Json one = {{"filters", pair[size_t(index)]}};
-			fields.Start(name, one);
-			fields.Choice("filters", *filter, SceneFormat::FilterNames);
-		}
-		json.erase("filters");
-	}
 	fields.Start(name, json);
 	const Json file = fields.Take("file").value_or(Json());
 	fields.Choice("format", settings.Format, SceneFormat::FormatNames);
 	fields("mips", settings.GenerateMips);
-	fields.Choice("wrap", settings.Wrap, SceneFormat::WrapNames);
 	fields.RefuseLeftovers({"file", "format", "mips", "filters", "wrap"});
 	return Texture2D::Create(ToPath("file", file), settings);
 }
 
 void FieldReader::operator()(std::string_view name, Ref<Texture2D>& texture)
 {
-	if (const auto origin = TakeOrigin(name))
-		texture = origin->first->GetTexture(origin->second);
+	if (auto origin = TakeOrigin(name))
+	{
+		texture = origin->Source->GetTexture(origin->Name);
+		if (texture && (origin->Object.contains("filters") || origin->Object.contains("wrap")))
+		{
+			TextureSpecification settings = texture->GetSpecification();
+			TakeSampling(name, origin->Object, settings);
+			texture->SetFilter(settings.MinFilter, settings.MagFilter);
+			texture->SetWrap(settings.Wrap);
+		}
+	}
 	ReadAsset(name, texture, m_Textures, [&](Json& json) { return LoadTexture(name, json); });
 }
 

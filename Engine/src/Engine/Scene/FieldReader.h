@@ -34,14 +34,22 @@ public:
 	void operator()(std::string_view name, Ref<Font>& font) override;
 
 private:
+	struct Origin
+	{
+		Model* Source;
+		std::string Name;
+		Json Object;
+	};
+
 	void Floats(std::string_view name, std::span<float> values, bool, std::optional<Range>) override;
 	template<typename T>
 	void Read(std::string_view name, T& value, bool (Json::*isRight)() const noexcept, const char* expected);
 	template<typename Asset, typename Load>
 	void ReadAsset(std::string_view name, Ref<Asset>& asset, StringMap<Ref<Asset>>& loaded, const Load& load);
 	/// A model and a name in it, if that is what the field holds.
-	std::optional<std::pair<Model*, std::string>> TakeOrigin(std::string_view name);
+	std::optional<Origin> TakeOrigin(std::string_view name);
 	std::filesystem::path ToPath(std::string_view name, const Json& json) const;
+	static void TakeSampling(std::string_view name, Json& object, TextureSpecification& settings);
 	Ref<Texture2D> LoadTexture(std::string_view name, Json& json) const;
 
 	std::filesystem::path m_Folder;

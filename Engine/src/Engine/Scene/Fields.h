@@ -10,7 +10,7 @@ namespace Engine {
 class Fields
 {
 public:
-	/// The ends of a number's slider.
+	/// The ends of a number's slider. Code and files may go past them.
 	struct Range
 	{
 		float Min, Max;

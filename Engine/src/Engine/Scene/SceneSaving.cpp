@@ -57,15 +57,15 @@ public:
 
 	void operator()(std::string_view name, Ref<Texture2D>& texture) override
 	{
-		if (!texture || WriteOrigin(name, texture))
+		if (!texture)
 			return;
-		const TextureSpecification& settings = texture->GetFileSettings();
-		Key(name) += fmt::format(R"({{"file": {}, "format": "{}", "mips": {}, "filters": ["{}", "{}"], "wrap": "{}"}})",
-		                         QuotePath(name, texture->GetPath()),
-		                         SceneFormat::FormatNames.at(size_t(settings.Format)), settings.GenerateMips,
-		                         SceneFormat::FilterNames.at(size_t(texture->GetSpecification().MinFilter)),
-		                         SceneFormat::FilterNames.at(size_t(texture->GetSpecification().MagFilter)),
-		                         SceneFormat::WrapNames.at(size_t(texture->GetSpecification().Wrap)));
+		const TextureSpecification& first = texture->GetFileSettings();
+		const std::string sampling = DescribeSampling(texture->GetSpecification());
+		// A model's texture follows its model, unless it has been changed.
+		if (!WriteOrigin(name, texture, sampling == DescribeSampling(first) ? "" : sampling))
+			Key(name) +=
+			    fmt::format(R"({{"file": {}, "format": "{}", "mips": {}{}}})", QuotePath(name, texture->GetPath()),
+			                SceneFormat::FormatNames.at(size_t(first.Format)), first.GenerateMips, sampling);
 	}
 
 	void operator()(std::string_view name, Ref<Shader>& shader) override
@@ -86,13 +86,20 @@ public:
 	bool IsSaving() const override { return true; }
 
 private:
+	static std::string DescribeSampling(const TextureSpecification& settings)
+	{
+		return fmt::format(
+		    R"(, "filters": ["{}", "{}"], "wrap": "{}")", SceneFormat::FilterNames.at(size_t(settings.MinFilter)),
+		    SceneFormat::FilterNames.at(size_t(settings.MagFilter)), SceneFormat::WrapNames.at(size_t(settings.Wrap)));
+	}
+
 	/// Returns whether it came from a model.
-	bool WriteOrigin(std::string_view name, const Ref<const GpuResource>& resource)
+	bool WriteOrigin(std::string_view name, const Ref<const GpuResource>& resource, std::string_view moreMembers = "")
 	{
 		const ModelOrigin* origin = Model::FindOrigin(resource);
 		if (origin)
-			Key(name) +=
-			    fmt::format(R"({{"model": {}, "name": {}}})", QuotePath(name, origin->Path), Quote(origin->Name));
+			Key(name) += fmt::format(R"({{"model": {}, "name": {}{}}})", QuotePath(name, origin->Path),
+			                         Quote(origin->Name), moreMembers);
 		return origin;
 	}
 
@@ -144,8 +151,8 @@ private:
 			return quoted;
 		const std::string relative = Resolve(Files::FindAsset(asset)).lexically_proximate(m_Folder).generic_string();
 		quoted = Quote(relative);
-		if (nlohmann::json::parse(quoted) != relative)
-			throw Error("the path of its {}, {}, is not UTF-8. Rename the file.", field, quoted);
+		if (nlohmann::json::parse(quoted) != relative || relative.find('\\') != std::string::npos)
+			throw Error("the path of its {}, {}, is not UTF-8 or has a backslash. Rename the file.", field, quoted);
 		return quoted;
 	}
 
