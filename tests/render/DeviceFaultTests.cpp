@@ -78,6 +78,21 @@ public:
 
 ON_BOTH_BACKENDS(DeviceFaults);
 
+TEST_P(DeviceFaults, AWrongCallToTheDriverIsReported)
+{
+	App();
+	if (GetParam() == Backend::OpenGL)
+		glEnable(GL_RGBA8);
+	else
+	{
+		const VkFenceCreateInfo wrong{.sType = VK_STRUCTURE_TYPE_FENCE_CREATE_INFO, .flags = 1 << 20};
+		VkFence fence = VK_NULL_HANDLE;
+		vkCreateFence(volkGetLoadedDevice(), &wrong, nullptr, &fence);
+		vkDestroyFence(volkGetLoadedDevice(), fence, nullptr);
+	}
+	EXPECT_THAT(Errors.Take(), ElementsAre(HasSubstr(" validation: "))) << "or no other test would hear of one";
+}
+
 TEST_P(DeviceFaults, AfterAnyAllocationFailsTheNextFrameIsRight)
 {
 	StartDrawing();

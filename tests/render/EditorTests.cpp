@@ -35,6 +35,34 @@ public:
 
 ON_BOTH_BACKENDS(Editing);
 
+TEST_P(Editing, TheInspectorEditsTextAndTheFileMenuSavesIt)
+{
+	const Entity label = Editor->Selected = Stage->CreateEntity("Label");
+	label.AddComponent<TextComponent>();
+	App().TapKey(Key::F2);
+	App().Step(2);
+	App().Type(U"Title");
+	App().TapKey(Key::Enter);
+	ClickWidget("Properties/Text/##Text");
+	App().TapKeys(Key::LeftControl, Key::A);
+	App().Type(U"one");
+	App().TapKey(Key::Enter);
+	App().Type(U"two");
+	const std::filesystem::path font = "/usr/share/fonts/truetype/droid/DroidSansFallbackFull.ttf";
+	App().EnterText("Properties/Text/##Font", font.u32string());
+	ClickWidget("Tools/File");
+	ClickWidget("/Save as…");
+	App().EnterText("/##Path", (Folder / "titled.json").u32string());
+
+	Stage->Clear();
+	Control(Key::O);
+	App().EnterText("/##Path", (Folder / "titled.json").u32string());
+	const auto& text = Stage->FindEntityByName("Title").GetComponent<TextComponent>();
+	EXPECT_EQ(text.TextString, "one\ntwo");
+	ASSERT_TRUE(text.FontAsset);
+	EXPECT_EQ(text.FontAsset->GetPath(), font);
+}
+
 TEST_P(Editing, EachGizmoIsOneStepAndTheSavedSceneLooksTheSame)
 {
 	const float yaw = Editor->Controller.Yaw;

@@ -139,6 +139,29 @@ TEST_P(InputTest, ALockedCursorTurnsTheCameraAndMissesTheUI)
 	EXPECT_THAT(Seen, testing::Contains("MouseClicked: 0"));
 }
 
+TEST_P(InputTest, TheWheelAndReleasesArePolledForOneFrame)
+{
+	glm::vec2 scrolled(0.0f);
+	int releases = 0, dragging = 0;
+	Poll = [&] {
+		scrolled += Input::GetScrollDelta();
+		releases += int(Input::WasMouseButtonReleasedThisFrame(Mouse::ButtonLeft)) +
+		            int(Input::WasGamepadButtonReleasedThisFrame(GamepadButton::A));
+		dragging += Input::IsMouseDragging(Mouse::ButtonLeft);
+	};
+	App().GetGamepad() = {.Connected = true, .Buttons = 1};
+	App().Click(OnScene);
+	EXPECT_EQ(dragging, 0);
+	App().Drag(OnScene, OnScene + 30.0f);
+	App().GetGamepad().Buttons = 0;
+	App().Scroll(2.0f);
+	App().Step(3);
+	EXPECT_GT(dragging, 0);
+	EXPECT_EQ(releases, 3);
+	EXPECT_EQ(scrolled, glm::vec2(0, 2));
+	EXPECT_EQ(Input::GetMouseY(), OnScene.y + 30.0f);
+}
+
 TEST_P(InputTest, GamepadsHaveEdgesAndADeadZone)
 {
 	int presses = 0;
@@ -224,6 +247,12 @@ TEST_P(Controllers, PanAndZoomKeepThePointUnderTheMouseAfterAResize)
 	App().Step();
 	EXPECT_LT(controller.GetZoomLevel(), 0.7f);
 	EXPECT_THAT(pointAt({150, 80}), IsNear(grabbed, 1e-4));
+
+	controller.OnResize(300, 100);
+	controller.OnResize(0, 100);
+	App().Step();
+	const glm::vec3 diagonal = pointAt({200, 0}) - pointAt({0, 100});
+	EXPECT_NEAR(diagonal.x / diagonal.y, 3.0f, 1e-4) << "it no longer follows the window";
 }
 
 TEST_P(Controllers, OrbitCirclesPansAndZooms)

@@ -45,6 +45,9 @@ TEST_P(Misuse, EnumsOutOfRange)
 	EXPECT_ERROR(TextureCube::Create({.MagFilter = Unnamed<TextureFilter>()}), "filter is 200");
 	EXPECT_ERROR(Texture2D::Create("assets/textures/Crate.png", {.Wrap = Unnamed<TextureWrap>()}), "wrap is 200");
 	EXPECT_ERROR(texture->SetFilter(Unnamed<TextureFilter>(), TextureFilter::Linear), "filter is 200");
+	EXPECT_ERROR(texture->SetFilter(TextureFilter::Nearest, Unnamed<TextureFilter>()), "filter is 200");
+	EXPECT_EQ(texture->GetSpecification().MinFilter, TextureFilter::Linear);
+	EXPECT_ERROR(Flat->OverrideWrap(Unnamed<TextureWrap>()), "the wrap is 200");
 	EXPECT_ERROR(texture->SetWrap(Unnamed<TextureWrap>()), "wrap is 200");
 	EXPECT_ERROR(Framebuffer::Create({8, 8, {Unnamed<ImageFormat>()}}), "a format is 200");
 	EXPECT_ERROR(Font::GetDefault()->Measure("a", {Unnamed<TextAlignment>()}), "Alignment is 200");
@@ -117,6 +120,96 @@ TEST_P(Misuse, NullsAndWrongSizes)
 	const Ref<Framebuffer> target = Framebuffer::Create({8, 8, {ImageFormat::R8, ImageFormat::RGBA32F}});
 	EXPECT_ERROR(target->Resize(16000, 16000), "over the limit");
 	EXPECT_EQ(target->GetColorAttachment(0)->GetWidth(), 8u) << "the one that would have fitted";
+}
+
+TEST_P(Misuse, OfTexturesAndFramebuffers)
+{
+	App();
+	EXPECT_ERROR(TextureArray::Create({}, 0), "cannot have 0 layers");
+	EXPECT_ERROR(TextureCube::Create({.Format = ImageFormat::Depth}), "holds colours");
+	EXPECT_FALSE(Texture2D::Create("assets/textures/Crate.png", {.Format = ImageFormat::R32I})->IsLoaded());
+	EXPECT_THAT(Errors.Take(), ElementsAre(HasSubstr("cannot be loaded as R32I")));
+
+	const Ref<Framebuffer> target = Framebuffer::Create({8, 8, {ImageFormat::RGBA32F, ImageFormat::R32I}});
+	EXPECT_ERROR(target->ClearAttachment(1, glm::vec4(1.0f)), "attachment 1 holds integers");
+	EXPECT_ERROR(target->GetDepthAttachment(), "it has no depth attachment");
+	EXPECT_ERROR(target->ReadPixel(0, 0, 0), "Use ReadColor");
+	EXPECT_ERROR(target->ReadColor(1, 0, 0), "Use ReadPixel");
+	EXPECT_ERROR(target->ReadImage(0), "not RGBA8");
+	target->ClearAttachment(0, 3);
+	EXPECT_EQ(target->ReadColor(0, 0, 0), glm::vec4(3.0f)) << "a whole number is a colour too";
+	EXPECT_ERROR(Framebuffer::Create({.Width = 1, .Height = 1, .Samples = 4})->GetColorAttachment()->SetData(&Red, 4),
+	             "resolved image");
+
+	auto& layer = App().PushLayer<ScriptedLayer>();
+	layer.ImGuiRender = [&] {
+		EXPECT_ERROR(UI::Image(nullptr, {8, 8}), "the texture is null");
+		ImGui::GetForegroundDrawList()->AddImage(UI::GetTextureID(*target->GetColorAttachment(1)), {0, 0}, {8, 8});
+	};
+	EXPECT_ERROR(App().Step(), "ImGui cannot show");
+	App().DetachLayers();
+}
+
+TEST_P(Misuse, OfMeshesAndShaders)
+{
+	App();
+	const std::array<uint16_t, 3> narrow{};
+	EXPECT_ERROR(Quad->GetIndexBuffer()->SetData(narrow.data(), narrow.size()), "32-bit indices");
+	EXPECT_ERROR(VertexBuffer::Create(4)->SetData(nullptr, 4), "the data is null");
+	const Ref<VertexArray> crowded = VertexArray::Create();
+	EXPECT_ERROR(RenderCommand::Draw(Flat, crowded), "'a_Position' needs location 0");
+	EXPECT_ERROR(RenderCommand::Draw(Shader::Create("bare", "void main() { gl_Position = vec4(0); }", "void main() {}"),
+	                                 crowded),
+	             "the mesh has no vertices");
+	EXPECT_ERROR(RenderCommand::Draw(Flat, nullptr), "the vertex array is null");
+	EXPECT_ERROR(for (int i = 0; i < 99; i++) crowded->AddVertexBuffer(Quad->GetVertexBuffers()[0]),
+	             "a mesh has at most");
+	EXPECT_ERROR(MeshLibrary::Add("ship", nullptr), "needs a name and a mesh");
+	MeshLibrary::Add("flat", Quad);
+	EXPECT_EQ(MeshLibrary::Get("flat"), Quad);
+
+	EXPECT_ERROR(Flat->SetUniformBlockBinding("Camera", 64), "the binding is 64");
+	Flat->SetUniformBlockBinding("Camera", 1);
+	Flat->SetTexture("u_Color", nullptr);
+	EXPECT_THAT(Errors.Take(),
+	            ElementsAre(HasSubstr("no uniform block named 'Camera'"), HasSubstr("is not a sampler")));
+	Flat->Bind();
+	Flat->Unbind();
+	EXPECT_ERROR(RenderCommand::DrawIndexed(Quad), "there is no shader");
+}
+
+TEST_P(Misuse, OfRenderer2D)
+{
+	const Ref<Texture2D> texture = MakeSolidTexture(Red);
+	Render([&] {
+		Renderer2D::BeginScene(Camera());
+		EXPECT_ERROR(Renderer2D::BeginScene(Camera()), "a 2D scene is already open");
+		EXPECT_ERROR(Renderer2D::DrawQuad({0, 0}, {1, 1}, Ref<Texture2D>()), "the texture is null");
+		EXPECT_ERROR(Renderer2D::DrawQuad({0, 0}, {1, 1}, Ref<SubTexture2D>()), "the texture is null");
+		EXPECT_ERROR(
+		    Renderer2D::DrawQuad({0, 0}, {1, 1}, SubTexture2D::CreateFromCoords(texture, {0, 0}, {1, 1}), 2.0f),
+		    "cannot be tiled");
+		Renderer2D::SetLineWidth(2.0f);
+		EXPECT_ERROR(Renderer2D::SetLineWidth(NaN), "the width is nan");
+		EXPECT_EQ(Renderer2D::GetLineWidth(), 2.0f);
+		Renderer2D::EndScene();
+	});
+}
+
+TEST_P(Misuse, OfAnApplication)
+{
+	EXPECT_ERROR(ApplicationCommandLineArgs()[0], "no command-line argument 0");
+	ApplicationSpecification specification = TestApp::MakeSpecification(GetParam(), 64, 64);
+	specification.WorkingDirectory = (Folder / "absent").string();
+	EXPECT_ERROR(Start(specification), "cannot enter");
+
+	bool detached = false;
+	auto* layer = new ScriptedLayer();
+	layer->Attach = [] { throw Error("it cannot attach"); };
+	layer->Detach = [&] { detached = true; };
+	EXPECT_ERROR(App().PushLayer(layer), "it cannot attach");
+	App().DetachLayers();
+	EXPECT_FALSE(detached);
 }
 
 TEST_P(Misuse, CallsOutsideTheirScope)

@@ -282,6 +282,14 @@ TEST_P(RealWindow, FlyTakesKeysTheWheelAndALockedCursor)
 }
 
 // Drivers' rarer answers are given by wrapping the loader's function pointers.
+TEST_P(RealWindow, HasAHandleAndAClipboard)
+{
+	OpenWindow("grid", 0.0);
+	EXPECT_NE(App().GetWindow().GetNativeWindow(), nullptr);
+	App().GetWindow().SetClipboardText("Größe");
+	EXPECT_EQ(App().GetWindow().GetClipboardText(), "Größe");
+}
+
 TEST_P(RealWindow, OpensAfterTheWindowManagerWasKilled)
 {
 	KillWindowManager();

@@ -27,15 +27,18 @@ std::optional<std::pair<glm::vec2, glm::vec2>> LocateWidget(std::string_view pat
 			if (child->ParentWindow == window && child->ChildId == id)
 				id = (window = child)->ID;
 	}
+	const auto corners = [](const ImRect& area) {
+		return std::optional(std::pair(glm::vec2(area.Min.x, area.Min.y), glm::vec2(area.Max.x, area.Max.y)));
+	};
+	if (id == window->ID && window->ChildId != 0) // A text field of several lines is a window of its own.
+		return corners(window->Rect());
 
 	// ImGui notes the rectangle of the widget that has the keyboard focus.
 	ImGui::FocusWindow(window);
 	context.NavId = id;
 	runFrame();
 	const bool found = context.NavId == id && context.NavIdIsAlive;
-	const ImRect area = ImGui::WindowRectRelToAbs(window, window->NavRectRel[context.NavLayer]);
-	return found ? std::optional(std::pair(glm::vec2(area.Min.x, area.Min.y), glm::vec2(area.Max.x, area.Max.y)))
-	             : std::nullopt;
+	return found ? corners(ImGui::WindowRectRelToAbs(window, window->NavRectRel[context.NavLayer])) : std::nullopt;
 }
 
 }
