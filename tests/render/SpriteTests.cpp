@@ -138,9 +138,9 @@ TEST_P(Atlas, MultisamplingLeavesNoSeam)
 
 TEST_P(Atlas, AWireframeShowsNoNeighbourOnAnyPage)
 {
-	std::vector<Ref<Texture2D>> sprites;
-	for (int i = 0; i < 14; i++) // The first page holds nine.
-		sprites.push_back(MakeSolid(160, 160, i == 4 || i == 12 ? Green : Red));
+	std::vector<Ref<Texture2D>> sprites(14); // The first page holds nine.
+	for (size_t i = 0; i < sprites.size(); i++)
+		sprites[i] = MakeSolid(160, 160, i == 4 || i == 12 ? Green : Red);
 	Random random(13);
 	const Image image = Draw([&] {
 		for (const Ref<Texture2D>& sprite : sprites)

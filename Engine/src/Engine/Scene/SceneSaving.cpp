@@ -130,8 +130,9 @@ private:
 
 	static fs::path Resolve(const fs::path& path)
 	{
-		std::error_code ignored;
-		return fs::weakly_canonical(fs::absolute(path, ignored), ignored);
+		std::error_code error;
+		const fs::path absolute = fs::absolute(path, error), real = fs::weakly_canonical(absolute, error);
+		return error ? absolute.lexically_normal() : real; // A folder that cannot be read must not lose the path.
 	}
 
 	static std::string Quote(std::string_view text)
