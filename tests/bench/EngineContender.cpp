@@ -12,7 +12,8 @@ std::vector<Ref<Texture2D>> MakeTextures(const Bench::Workload& work)
 	std::vector<Ref<Texture2D>> textures;
 	for (const Image& image : work.Textures)
 	{
-		textures.push_back(Texture2D::Create({.Width = image.Width, .Height = image.Height, .GenerateMips = false}));
+		textures.push_back(Texture2D::Create(
+		    {.Width = image.Width, .Height = image.Height, .GenerateMips = work.Name == "mipmapped"}));
 		textures.back()->SetData(image.Pixels.data(), image.Pixels.size() * 4);
 	}
 	return textures;

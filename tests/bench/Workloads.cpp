@@ -24,6 +24,7 @@ const std::vector<WorkloadInfo>& ListWorkloads()
 	    {"shaded", 47'000, {"floor"}},
 	    {"spheres", 1'500, {"floor"}},
 	    {"million", 1'000'000, {"floor"}},
+	    {"mipmapped", 50'000, {"opengl-2d", "vulkan-2d"}, true},
 	    {"circles", 50'000, {"opengl-2d", "vulkan-2d"}, true},
 	    {"lines", 50'000, {"opengl-2d", "vulkan-2d"}, true},
 	    {"text", 2'500, {"opengl-2d", "vulkan-2d"}, true}};
@@ -74,9 +75,10 @@ Workload MakeWorkload(const std::string& name, size_t count, uint32_t seed)
 			                        {random({}, glm::vec3(1.0f)), 1.0f}});
 	};
 	const auto fullTurn = glm::two_pi<float>();
+	const bool isSprites = name == "sprites" || name == "mipmapped";
 
-	if (name == "grid" || name == "quads" || name == "million" || name == "sprites" || name == "circles" ||
-	    name == "lines" || name == "text")
+	if (name == "grid" || name == "quads" || name == "million" || isSprites || name == "circles" || name == "lines" ||
+	    name == "text")
 	{
 		work.Shapes = {ToShape(Mesh::Quad())};
 		work.Projection = glm::ortho(-1.6f, 1.6f, -0.9f, 0.9f, -1.0f, 1.0f);
@@ -104,7 +106,7 @@ Workload MakeWorkload(const std::string& name, size_t count, uint32_t seed)
 	const std::string texel = "texture(u_Texture, v_Local.xy + 0.5)";
 	if (name == "shaded")
 		work.Shaders = {"vec4(color.rgb * (0.7 + 0.5 * v_Local.y), 1.0)"};
-	if (name == "sprites")
+	if (isSprites)
 		work.Shaders = {"color * " + texel};
 	if (name == "mixed")
 	{
@@ -113,7 +115,7 @@ Workload MakeWorkload(const std::string& name, size_t count, uint32_t seed)
 		for (uint32_t sides = 3; sides < 10; sides++)
 			work.Shapes.push_back(ToShape(Mesh::Sphere(sides, 2)));
 	}
-	if (name == "sprites" || name == "mixed")
+	if (isSprites || name == "mixed")
 	{
 		for (int i = 0; i < 8; i++)
 			work.Textures.push_back(MakeDisc(i, name == "mixed"));
