@@ -47,7 +47,7 @@ TEST_P(Misuse, EnumsOutOfRange)
 	EXPECT_ERROR(texture->SetFilter(Unnamed<TextureFilter>(), TextureFilter::Linear), "filter is 200");
 	EXPECT_ERROR(texture->SetFilter(TextureFilter::Nearest, Unnamed<TextureFilter>()), "filter is 200");
 	EXPECT_EQ(texture->GetSpecification().MinFilter, TextureFilter::Linear);
-	EXPECT_ERROR(Flat->OverrideWrap(Unnamed<TextureWrap>()), "the wrap is 200");
+	EXPECT_ERROR(Flat->OverrideSampling({Unnamed<TextureWrap>()}), "the wrap is 200");
 	EXPECT_ERROR(texture->SetWrap(Unnamed<TextureWrap>()), "wrap is 200");
 	EXPECT_ERROR(Framebuffer::Create({8, 8, {Unnamed<ImageFormat>()}}), "a format is 200");
 	EXPECT_ERROR(Font::GetDefault()->Measure("a", {Unnamed<TextAlignment>()}), "Alignment is 200");

@@ -183,3 +183,23 @@ TEST_P(Atlas, PremultipliedColourWithNoAlphaGlows)
 	EXPECT_EQ(image.At(13, 5), Blue) << "the corner of the circle's quad";
 	EXPECT_NEAR(SumRed(image), 128.0f + glm::pi<float>() * 19.5f * 19.5f, 10.0f) << "its edge is smooth";
 }
+
+TEST_P(Atlas, AShrunkRegionUsesNoMipmapsAndAShrunkTextureDoes)
+{
+	for (const uint32_t side : {64u, 512u})
+	{
+		std::vector<Pixel> texels(size_t(side) * side, Red);
+		texels[0] = texels[1] = Green;
+		const Ref<Texture2D> sheet = Texture2D::Create(side, side);
+		sheet->SetData(texels.data(), texels.size() * 4);
+		const Image region = Draw([&] {
+			Renderer2D::DrawQuad({0.5f, 0.5f}, {1.0f, 0.05f}, SubTexture2D::CreateFromCoords(sheet, {0, 0}, {2, 1}));
+		});
+		EXPECT_EQ(region.At(0, 63), Green) << side;
+
+		for (size_t i = 0; i < texels.size(); i++)
+			texels[i] = i % 4 == 0 ? White : Black;
+		sheet->SetData(texels.data(), texels.size() * 4);
+		EXPECT_NEAR(Draw([&] { Renderer2D::DrawQuad({4, 4}, {8, 8}, sheet); }).At(4, 60).r, 64, 2) << side;
+	}
+}

@@ -22,15 +22,30 @@ enum class Kind2D : uint8_t
 	Count
 };
 
+/// What keeps a quad from reading past its part of a texture.
+enum class Edges : uint8_t
+{
+	Nothing,
+	/// For a whole texture. It holds at every mipmap.
+	Sampler,
+	/// For a part, the shader stays half a texel inside. Mipmaps would reach further, so it uses none.
+	Inset,
+	Count
+};
+
 /// What decides a quad's shader.
 struct Style2D
 {
-	static constexpr size_t Count = size_t(Kind2D::Count) * 4;
+	static constexpr size_t Count = size_t(Kind2D::Count) * size_t(Edges::Count) * 2;
 
-	size_t GetIndex() const { return size_t(Kind) * 4 + size_t(Premultiplied) * 2 + size_t(ClampsToEdge); }
+	size_t GetIndex() const
+	{
+		return (size_t(Kind) * size_t(Edges::Count) + size_t(Guard)) * 2 + size_t(Premultiplied);
+	}
 
 	Kind2D Kind;
-	bool Premultiplied = false, ClampsToEdge = false;
+	bool Premultiplied = false;
+	Edges Guard = Edges::Nothing;
 };
 
 /// None of it belongs to a device, so it lasts from one backend, and one Application, to the next.
@@ -70,12 +85,15 @@ bool IsPremultiplied()
 [[gnu::noinline]] Ref<Shader> Make2DShader(Style2D style)
 {
 	constexpr std::array kinds = {"FLAT", "TEXTURED", "LAYERED", "TRIMMED", "CIRCLE", "LINE", "TEXT"};
-	const std::string start = fmt::format("#define {}\n{}{}", kinds.at(size_t(style.Kind)),
-	                                      style.Premultiplied ? "#define PREMULTIPLIED\n" : "", Shaders2D::Common);
+	const std::string start = fmt::format("#define {}\n{}{}{}", kinds.at(size_t(style.Kind)),
+	                                      style.Premultiplied ? "#define PREMULTIPLIED\n" : "",
+	                                      style.Guard == Edges::Inset ? "#define INSET\n" : "", Shaders2D::Common);
 	Ref<Shader> shader =
 	    Shader::Create("Renderer2D", start + std::string(Shaders2D::Vertex), start + std::string(Shaders2D::Fragment));
-	if (style.ClampsToEdge)
-		shader->OverrideWrap(TextureWrap::ClampToEdge);
+	if (style.Guard == Edges::Sampler)
+		shader->OverrideSampling({.Wrap = TextureWrap::ClampToEdge});
+	else if (style.Guard == Edges::Inset)
+		shader->OverrideSampling({.SkipsMipmaps = true});
 	return shader;
 }
 
@@ -117,8 +135,8 @@ bool CanTrim(const State2D& state, const SpritePlace& place)
 {
 	const RenderContext& context = RenderContext::Get("Using Renderer2D");
 	// Going back and forth between two shaders would cost a draw each time.
-	const bool pageIsClamped =
-	    state.Painters[Style2D{Kind2D::Textured}.GetIndex()].TextureID == place.Page->GetRendererID();
+	const bool pageIsClamped = state.Painters[Style2D{Kind2D::Textured, false, Edges::Inset}.GetIndex()].TextureID ==
+	                           place.Page->GetRendererID();
 	return !pageIsClamped && context.GetTargetFormats().Samples <= 1 && !context.Settings.State.Wireframe &&
 	       !IsPremultiplied();
 }
@@ -147,20 +165,19 @@ void DrawSprite(const glm::mat4& packed, SpriteSource sprite, float tiling, cons
 		return;
 	}
 
-	// Staying half a texel inside keeps out the next sprite of a sheet, or a texture's own far edge.
-	constexpr float unlimited = 1e30f, noMipmaps = -15.0f;
 	const glm::vec2 from = sprite.Region ? sprite.Region->GetMin() : glm::vec2(0.0f),
 	                to = sprite.Region ? sprite.Region->GetMax() : glm::vec2(tiling);
-	const glm::vec2 inset = tiling == 1.0f ? glm::min(0.5f / glm::vec2(texture->GetWidth(), texture->GetHeight()),
-	                                                  glm::abs(to - from) * 0.5f)
-	                                       : glm::vec2(-unlimited);
+	const glm::vec2 inset =
+	    glm::min(0.5f / glm::vec2(texture->GetWidth(), texture->GetHeight()), glm::abs(to - from) * 0.5f);
 	glm::vec4 region(from, to), limits(glm::min(from, to) + inset, glm::max(from, to) - inset);
 
 	const SpritePlace& place = copy.Place;
-	const bool wraps = glm::clamp(limits, 0.0f, 1.0f) != limits, onPage = place.Page && !(place.InAtlas && wraps);
-	// A smaller mipmap's texel reaches further than the inset, so there the sampler has to clamp.
+	const bool wraps = tiling != 1.0f || glm::clamp(limits, 0.0f, 1.0f) != limits,
+	           onPage = place.Page && !(place.InAtlas && wraps);
 	const Style2D style{onPage && !place.InAtlas ? Kind2D::Layered : Kind2D::Textured, IsPremultiplied(),
-	                    !wraps && texture->GetSpecification().GenerateMips};
+	                    tiling != 1.0f                   ? Edges::Nothing
+	                    : sprite.Region || place.InAtlas ? Edges::Inset
+	                                                     : Edges::Sampler};
 	State2D::Painter& painter = StartQuad(state, style, tint, entityID);
 	if (onPage)
 	{
@@ -171,8 +188,10 @@ void DrawSprite(const glm::mat4& packed, SpriteSource sprite, float tiling, cons
 	else if (painter.TextureID != texture->GetRendererID())
 		UseTexture(painter, texture);
 	painter.Program->SetFloat4("u_Region", region);
-	painter.Program->SetFloat4("u_Limits", limits);
-	painter.Program->SetFloat2("u_Detail", {float(place.Layer), sprite.Region ? noMipmaps : 0.0f});
+	if (style.Guard == Edges::Inset)
+		painter.Program->SetFloat4("u_Limits", limits);
+	if (style.Kind == Kind2D::Layered)
+		painter.Program->SetFloat2("u_Detail", {float(place.Layer), 0.0f});
 	Renderer::Submit(painter.Program, state.Quad, packed);
 }
 

@@ -131,11 +131,11 @@ void Shader::SetTexture(std::string_view name, const Ref<const Texture>& texture
 	m_Uniforms->SetTexture(name, texture);
 }
 
-void Shader::OverrideWrap(std::optional<TextureWrap> wrap)
+void Shader::OverrideSampling(const SamplingOverride& sampling)
 {
+	CheckEnum("Shader::OverrideSampling: the wrap", sampling.Wrap.value_or(TextureWrap()), TextureWrap::ClampToBorder);
 	BeforeChange();
-	m_Wrap = wrap ? std::optional(CheckEnum("Shader::OverrideWrap: the wrap", *wrap, TextureWrap::ClampToBorder))
-	              : std::nullopt;
+	m_Sampling = sampling;
 }
 
 void Shader::SetUniformBlockBinding(std::string_view blockName, uint32_t binding)

@@ -21,6 +21,13 @@ namespace Glsl {
 struct ShaderSource;
 }
 
+/// How a shader departs from its textures' own settings.
+struct SamplingOverride
+{
+	std::optional<TextureWrap> Wrap;
+	bool SkipsMipmaps = false;
+};
+
 /// A vertex and a fragment stage in GLSL, with the values of their uniforms.
 ///
 /// Source that does not compile is logged with its file and line, and magenta is drawn in its place. Files and their
@@ -146,8 +153,8 @@ public:
 
 	/// Gives a sampler its texture directly, using no slot. Null sends it back to its slot.
 	void SetTexture(std::string_view name, const Ref<const Texture>& texture);
-	/// Reads all its textures with this wrap in place of their own, until it is given nothing.
-	void OverrideWrap(std::optional<TextureWrap> wrap);
+	/// For all the textures that it reads. `{}` goes back to their own settings.
+	void OverrideSampling(const SamplingOverride& sampling);
 	/// For a uniform block that has no `binding` in the source, and so reads binding 0.
 	void SetUniformBlockBinding(std::string_view blockName, uint32_t binding);
 
@@ -188,7 +195,7 @@ private:
 	std::string m_Name;
 	std::vector<std::filesystem::path> m_Paths;
 	bool m_Loaded = false;
-	std::optional<TextureWrap> m_Wrap;
+	SamplingOverride m_Sampling;
 	Scope<ShaderProgram> m_Program;
 	Scope<UniformStore> m_Uniforms;
 	AssetWatch m_Watch;

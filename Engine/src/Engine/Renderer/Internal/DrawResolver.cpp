@@ -192,9 +192,10 @@ void DrawResolver::AddTextures(Gpu::Draw& draw, const Shader& shader, const Text
 
 		const TextureSpecification& specification = texture->GetSpecification();
 		Gpu::SamplerDesc desc{specification.MinFilter, specification.MagFilter,
-		                      sampler.Shape == Gpu::TextureShape::Cube ? TextureWrap::ClampToEdge
-		                                                               : shader.m_Wrap.value_or(specification.Wrap),
-		                      sampler.Shadow, specification.GenerateMips};
+		                      sampler.Shape == Gpu::TextureShape::Cube
+		                          ? TextureWrap::ClampToEdge
+		                          : shader.m_Sampling.Wrap.value_or(specification.Wrap),
+		                      sampler.Shadow, specification.GenerateMips && !shader.m_Sampling.SkipsMipmaps};
 		// Not every Vulkan driver can filter depth, so neither backend does.
 		if (specification.Format == ImageFormat::Depth && !sampler.Shadow)
 			desc.MinFilter = desc.MagFilter = TextureFilter::Nearest;

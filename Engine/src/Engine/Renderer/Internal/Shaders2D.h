@@ -77,12 +77,15 @@ void main()
 	o_Color = u_Color;
 	o_EntityID = u_EntityID;
 	float coverage = 1.0;
-#if defined(TRIMMED)
-	o_Color *= texture(u_Texture, v_Place);
-#elif defined(LAYERED) // u_Detail is the layer and the mip bias.
-	o_Color *= texture(u_Texture, vec3(clamp(v_Place, u_Limits.xy, u_Limits.zw), u_Detail.x), u_Detail.y);
-#elif defined(TEXTURED)
-	o_Color *= texture(u_Texture, clamp(v_Place, u_Limits.xy, u_Limits.zw), u_Detail.y);
+#ifdef INSET
+	vec2 uv = clamp(v_Place, u_Limits.xy, u_Limits.zw);
+#else
+	vec2 uv = v_Place;
+#endif
+#if defined(TEXTURED) || defined(TRIMMED)
+	o_Color *= texture(u_Texture, uv);
+#elif defined(LAYERED) // u_Detail.x is the layer.
+	o_Color *= texture(u_Texture, vec3(uv, u_Detail.x));
 #elif defined(CIRCLE) // u_Detail is the thickness and the fade.
 	float inside = 1.0 - length(v_Place);
 	float edge = max(u_Detail.y, length(vec2(dFdx(inside), dFdy(inside))));
