@@ -5,6 +5,8 @@
 #include <imgui.h>
 #include <imgui_internal.h>
 
+#include <algorithm>
+
 namespace Engine {
 
 using Routing = ImGuiLayer::Routing;
