@@ -219,6 +219,9 @@ try
 		throw Error("Usage: Soak opengl|vulkan FRAMES [--validate]");
 	// The layer's check for hazards between submits keeps about 10 KB of each frame, which would hide any other growth.
 	setenv("VK_LAYER_ENABLES", "VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT", 0);
+	// Each switch starts new driver threads. Their arenas are limited in number, but cannot be trimmed before a
+	// reading.
+	mallopt(M_ARENA_MAX, 1);
 	Log::GetLogger().set_level(spdlog::level::warn);
 	const Backend backend = argv[1] == GetFlagName(Backend::Vulkan) ? Backend::Vulkan : Backend::OpenGL;
 	return Soak(backend, argc > 3).Run(std::stoull(argv[2])) ? 0 : 1;
