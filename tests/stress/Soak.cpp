@@ -219,6 +219,8 @@ try
 		throw Error("Usage: Soak opengl|vulkan FRAMES [--validate]");
 	// The layer's check for hazards between submits keeps about 10 KB of each frame, which would hide any other growth.
 	setenv("VK_LAYER_ENABLES", "VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT", 0);
+	// Mesa 22.3 can free a fence while a rasteriser thread is still unlocking it, which now and then corrupts the heap.
+	setenv("LP_NUM_THREADS", "0", 0);
 	// Each switch starts new driver threads. Their arenas are limited in number, but cannot be trimmed before a
 	// reading.
 	mallopt(M_ARENA_MAX, 1);
