@@ -17,7 +17,7 @@ void ListTileFields(Tiles& tiles, Fields& fields)
 {
 	constexpr int mostPerSide = 1000;
 	fields("Tiles a side", tiles.PerSide, Fields::Range{1, mostPerSide, true});
-	tiles.PerSide = std::min(tiles.PerSide, mostPerSide); // A file may hold any number.
+	tiles.PerSide = std::clamp(tiles.PerSide, 1, mostPerSide); // A file may hold any number.
 	fields("Tile scale", tiles.Size, Fields::Range{0.01f, 1.0f});
 	fields("Spacing", tiles.Spacing, Fields::Range{0.01f, 1.0f});
 	fields.Color("Near colour", tiles.NearColor);
