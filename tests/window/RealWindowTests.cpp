@@ -281,7 +281,6 @@ TEST_P(RealWindow, FlyTakesKeysTheWheelAndALockedCursor)
 	}));
 }
 
-// Drivers' rarer answers are given by wrapping the loader's function pointers.
 TEST_P(RealWindow, HasAHandleAndAClipboard)
 {
 	OpenWindow("grid", 0.0);
@@ -296,6 +295,7 @@ TEST_P(RealWindow, OpensAfterTheWindowManagerWasKilled)
 	OpenWindow("grid");
 }
 
+// Drivers' rarer answers are given by wrapping the loader's function pointers.
 TEST_P(RealWindow, VulkanFollowsASurfaceWithNoExtentAndRebuildsWhenTold)
 {
 	OpenWindow("grid");

@@ -85,9 +85,9 @@ bool IsPremultiplied()
 [[gnu::noinline]] Ref<Shader> Make2DShader(Style2D style)
 {
 	constexpr std::array kinds = {"FLAT", "TEXTURED", "LAYERED", "TRIMMED", "CIRCLE", "LINE", "TEXT"};
-	const std::string start = fmt::format("#define {}\n{}{}{}", kinds.at(size_t(style.Kind)),
+	const std::string start = fmt::format("#define {}\n{}{}", kinds.at(size_t(style.Kind)),
 	                                      style.Premultiplied ? "#define PREMULTIPLIED\n" : "",
-	                                      style.Guard == Edges::Inset ? "#define INSET\n" : "", Shaders2D::Common);
+	                                      style.Guard == Edges::Inset ? "#define INSET\n" : "");
 	Ref<Shader> shader =
 	    Shader::Create("Renderer2D", start + std::string(Shaders2D::Vertex), start + std::string(Shaders2D::Fragment));
 	if (style.Guard == Edges::Sampler)

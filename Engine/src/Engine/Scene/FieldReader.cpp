@@ -163,7 +163,7 @@ void FieldReader::operator()(std::string_view name, Ref<Texture2D>& texture)
 	if (auto origin = TakeOrigin(name))
 	{
 		texture = origin->Source->GetTexture(origin->Name);
-		if (texture && (origin->Object.contains("filters") || origin->Object.contains("wrap")))
+		if (origin->Object.contains("filters") || origin->Object.contains("wrap"))
 		{
 			TextureSpecification settings = texture->GetSpecification();
 			TakeSampling(name, origin->Object, settings);

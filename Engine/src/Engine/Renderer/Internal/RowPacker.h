@@ -2,8 +2,8 @@
 
 #include "Engine/Gpu/Types.h"
 
+#include <algorithm>
 #include <optional>
-#include <utility>
 
 namespace Engine {
 

@@ -5,14 +5,6 @@
 // Renderer2D's shaders. Each kind is the same source under another #define.
 namespace Engine::Shaders2D {
 
-constexpr std::string_view Common = R"(
-#if defined(LINE)
-#define PLACE noperspective
-#else
-#define PLACE
-#endif
-)";
-
 // A quad has no depth, so its transform's third column is free to carry a size and an angle. When it does, the GPU
 // does the turning, and the first two columns only bound the quad for culling.
 constexpr std::string_view Vertex = R"(
@@ -22,7 +14,10 @@ uniform mat4 u_Transform;
 uniform vec4 u_Region;
 uniform vec4 u_Trim;
 uniform vec2 u_Viewport;
-PLACE out vec2 v_Place;
+#ifdef LINE
+noperspective
+#endif
+out vec2 v_Place;
 
 void main()
 {
@@ -59,7 +54,10 @@ void main()
 })";
 
 constexpr std::string_view Fragment = R"(
-PLACE in vec2 v_Place;
+#ifdef LINE
+noperspective
+#endif
+in vec2 v_Place;
 uniform vec4 u_Color;
 uniform vec4 u_Limits;
 uniform vec2 u_Detail;
