@@ -1,5 +1,7 @@
 #include "support/Support.h"
 
+#include <Engine/ShaderCompiler/ShaderCompiler.h>
+
 using Shaders = BackendTest;
 ON_BOTH_BACKENDS(Shaders);
 
@@ -22,6 +24,9 @@ TEST_P(Shaders, AFileAsEditorsSaveItCompilesWithTheRightLineNumbers)
 
 TEST_P(Shaders, ABadFileIsNamedOnceAndDrawsMagenta)
 {
+	const std::string bufferReference =
+	    "#extension GL_EXT_buffer_reference : require\nlayout(buffer_reference) buffer R { vec4 v; R next; }; "
+	    "layout(push_constant) uniform P { R r; }; void main() { color = r.v; }";
 	const std::vector<std::pair<std::string, std::string>> cases = {
 	    {fmt::format("#type vertex\n{}\n#type fragment", PlainVertex), "bad.glsl:9: the fragment section is empty"},
 	    {MakeShaderFile("void main() { float a = 1.0 color = vec4(a); }"), "bad.glsl:12: syntax error"},
@@ -51,6 +56,22 @@ TEST_P(Shaders, ABadFileIsNamedOnceAndDrawsMagenta)
 	     "are always 0 here"},
 	    {MakeShaderFile("layout(rgba8) uniform image2D i; void main() { color = imageLoad(i, ivec2(0)); }"),
 	     "'i' is an image or a separate sampler"},
+	    {MakeShaderFile("layout(input_attachment_index = 0) uniform subpassInput s; void main() { color = "
+	                    "subpassLoad(s); }"),
+	     "bad.glsl:12: 'subpassInput' is a subpass input"},
+	    {MakeShaderFile("layout(input_attachment_index = 0) uniform isubpassInput s; void main() { color = "
+	                    "vec4(subpassLoad(s)); }"),
+	     "'s' is a subpass input"},
+	    {MakeShaderFile("uniform texture2D t;\nuniform sampler s; void main() { color = texture(sampler2D(t, s), "
+	                    "vec2(0)); }"),
+	     "bad.glsl:12: 'texture2D' is a separate texture or sampler"},
+	    {MakeShaderFile("uniform itexture2D t; void main() { color = vec4(1); }"), "'t' is a separate texture"},
+	    {MakeShaderFile(bufferReference), "bad.glsl:13: the engine does not have buffer references"},
+	    {fmt::format("#type vertex\n{}\n#type fragment\n#version 450\nout vec4 color;\n{}", PlainVertex,
+	                 bufferReference),
+	     "through #extension GL_EXT_buffer_reference"},
+	    {MakeShaderFile("#extension GL_EXT_multiview : require\nvoid main() { color = vec4(gl_ViewIndex); }"),
+	     "MultiView, through #extension GL_EXT_multiview"},
 	    {MakeShaderFile("#version 450\nbuffer B { vec4 v; }; void main() { color = v; }"), "'B' is a storage buffer"},
 	    {MakeShaderFile("uniform B { vec4 v; } b[2]; void main() { color = b[1].v; }"), "is an array of blocks"},
 	    {MakeShaderFile("uniform double d; void main() { color = vec4(d); }"), "Use float in place of double"},
@@ -289,6 +310,36 @@ TEST_P(Shaders, SamplerArraysTakeAnyIndex)
 	const Image image = Render([&] { Renderer::Submit(shader, Quad, Everywhere); });
 	for (uint32_t i = 0; i < 64; i++)
 		EXPECT_EQ(image.At(i, i), Pixel(i / 2 * 8, 0, 0, 255));
+}
+
+TEST_P(Shaders, SamplersAndTheirArraysPassThroughFunctions)
+{
+	const Ref<Shader> shader = MakeShader(R"(uniform sampler2D one, grid[2][2];
+		vec4 Inner(sampler2D s) { return texelFetch(s, textureSize(s, 0) - 1, 0); }
+		vec4 Outer(int i, sampler2D row[2], sampler2D other) { return v_UV.y < 0.25 ? Inner(other) : Inner(row[i]); }
+		void main() { color = Outer(int(v_UV.x > 0.5), grid[int(v_UV.y > 0.5)], one); })");
+	shader->SetTexture("one", MakeSolidTexture(Magenta));
+	const std::array colors = {Red, Green, Blue, White};
+	for (size_t i = 0; i < colors.size(); i++)
+		shader->SetTexture(fmt::format("grid[{}][{}]", i / 2, i % 2), MakeSolidTexture(colors[i]));
+	const Image image = Render([&] { Renderer::Submit(shader, Quad, Everywhere); });
+	EXPECT_THAT((std::array{image.At(9, 40), image.At(50, 40), image.At(9, 9), image.At(50, 9), image.At(9, 60)}),
+	            ElementsAre(Red, Green, Blue, White, Magenta));
+}
+
+TEST(ShaderCode, GrowsWithTheSumOfTwoSamplerArrays)
+{
+	const auto measure = [](int length) {
+		const std::string fragment = fmt::format(
+		    "uniform sampler2D a[{0}], b[{0}]; in vec2 v_UV; out vec4 color; vec4 Mix(sampler2D x, sampler2D y) {{ "
+		    "return texture(x, v_UV) * texture(y, v_UV); }} void main() {{ color = Mix(a[int(v_UV.x)], "
+		    "b[int(v_UV.y)]); }}",
+		    length);
+		const Glsl::CompiledShader shader =
+		    Glsl::Compile({"two", Glsl::ParseStage("v", PlainVertex, {}), Glsl::ParseStage("f", fragment, {})});
+		return Glsl::BuildVariant(shader, {}).Fragment.Spirv.size();
+	};
+	EXPECT_LE(measure(16) - measure(8), (measure(8) - measure(4)) * 21 / 10);
 }
 
 TEST_P(Shaders, AUniformBlockNeedsABufferThatIsLargeEnough)

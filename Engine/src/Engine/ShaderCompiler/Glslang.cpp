@@ -37,15 +37,22 @@ bool Declares(std::string_view text, std::string_view name, bool asFunction)
 	return false;
 }
 
+/// Types in Vulkan's GLSL, and free names in OpenGL's.
+constexpr auto VulkanTypeNames = std::to_array<std::string_view>(
+    {"subpassInput", "sampler", "samplerShadow", "texture1D", "texture3D", "textureBuffer", "texture2DArray"});
+/// The same, and also older names for texture().
+constexpr auto OldTextureFunctions = std::to_array<std::string_view>({"texture2D", "textureCube"});
+
 /// Everything compiles as 4.60, with these definitions to keep what the user's version meant.
 std::string MakePreamble(const StageSource& source, bool forOpenGL)
 {
 	// The device's points have their origin at the lower left, and GLSL's at the upper left.
 	std::string text = "#version 460\n#define gl_PointCoord vec2(gl_PointCoord.x, 1.0 - gl_PointCoord.y)\n";
-	const auto rename = [&](const char* name) { text += fmt::format("#define {0} {1}{0}\n", name, RenamedPrefix); };
+	const auto rename = [&](std::string_view name) {
+		text += fmt::format("#define {0} {1}{0}\n", name, RenamedPrefix);
+	};
 	// Names that are keywords or built-in functions only in later versions, or only in Vulkan.
-	for (const char* name :
-	     {"sampler", "samplerShadow", "texture1D", "texture3D", "textureBuffer", "texture2DArray", "subpassInput"})
+	for (const std::string_view name : VulkanTypeNames)
 		rename(name);
 	for (const auto& [name, since] : {std::pair{"sample", 400},
 	                                  {"patch", 400},
@@ -61,12 +68,11 @@ std::string MakePreamble(const StageSource& source, bool forOpenGL)
 	                         "findLSB", "findMSB", "bitfieldExtract", "bitfieldInsert", "bitfieldReverse"})
 		if (Declares(source.Text, name, true))
 			rename(name);
-	// Older names for texture(), which are free names too.
-	for (const char* name : {"texture2D", "textureCube"})
+	for (const std::string_view name : OldTextureFunctions)
 	{
 		if (Declares(source.Text, name, false))
 			rename(name);
-		else if (Declares(source.Text, "texture", false) && name == std::string_view("texture2D"))
+		else if (Declares(source.Text, "texture", false) && name == "texture2D")
 			text += "#define texture2D(s, uv) textureOffset(s, uv, ivec2(0))\n";
 		else
 			text += fmt::format("#define {} texture\n", name);
@@ -109,6 +115,28 @@ std::string ExplainCause(std::string cause, const StageSource& source)
 	return cause;
 }
 
+/// The preamble makes some of Vulkan's keywords plain names, so glslang can only call their use a syntax error.
+std::optional<std::string> ExplainVulkanKeyword(const StageSource& source, size_t lineNumber)
+{
+	std::istringstream lines(source.Text);
+	std::string line;
+	for (size_t i = 0; i < lineNumber; i++)
+		std::getline(lines, line);
+	std::replace_if(line.begin(), line.end(), std::not_fn(IsWordCharacter), ' ');
+	std::istringstream words(line);
+	for (std::string before, word; words >> word; before = word)
+	{
+		if (word == "buffer_reference")
+			return "the engine does not have buffer references. Use a uniform block or a texture.";
+		const bool isType = std::count(VulkanTypeNames.begin(), VulkanTypeNames.end(), word) > 0 ||
+		                    std::count(OldTextureFunctions.begin(), OldTextureFunctions.end(), word) > 0;
+		if (isType && (before == "uniform" || before == "lowp" || before == "mediump" || before == "highp"))
+			return fmt::format("'{}' is a {}", word,
+			                   word == "subpassInput" ? SubpassInputAdvice : SeparateSamplerAdvice);
+	}
+	return std::nullopt;
+}
+
 /// Turns glslang's "ERROR: 0:12: cause" lines into the user's own files and lines.
 std::string ExplainLog(const char* log, const StageSource& source, Stage stage)
 {
@@ -126,6 +154,8 @@ std::string ExplainLog(const char* log, const StageSource& source, Stage stage)
 		{
 			size_t number = 0;
 			const char* rest = std::from_chars(line.data() + located.size(), line.data() + line.size(), number).ptr;
+			if (const auto cause = count == 1 ? ExplainVulkanKeyword(source, number) : std::nullopt)
+				return fmt::format("{}: {}", source.Locate(number), *cause);
 			message += fmt::format("{}: {}", source.Locate(number), ExplainCause(*rest ? rest + 1 : rest, source));
 		}
 		else if (line.find("Missing entry point") != std::string::npos)

@@ -19,6 +19,12 @@ constexpr uint32_t ImplicitLocation = 1000;
 /// Starts a name that is free in the user's GLSL version but reserved in the one that is compiled.
 constexpr std::string_view RenamedPrefix = "engine_renamed_";
 
+// What to say of Vulkan's own kinds of texture, whether glslang or a later step is the one to meet them.
+constexpr std::string_view SubpassInputAdvice =
+    "subpass input, which the engine does not have. Draw to a Framebuffer, and read its attachment with a sampler2D.";
+constexpr std::string_view SeparateSamplerAdvice =
+    "separate texture or sampler, which the engine does not have. Use a combined one, such as sampler2D.";
+
 struct StageSpirv
 {
 	Words Code;

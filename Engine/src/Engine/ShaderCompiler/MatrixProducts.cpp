@@ -44,7 +44,7 @@ void ExpandMatrixProducts(Module& module)
 			++at;
 			continue;
 		}
-		at = module.Code.erase(at);
+		at = module.Erase(at);
 	}
 }
 

@@ -4,6 +4,10 @@
 #include "Engine/ShaderCompiler/PositionProof.h"
 #include "Engine/ShaderCompiler/SpirvTypes.h"
 
+#include <spirv-tools/libspirv.hpp>
+
+#include <sstream>
+
 namespace Engine::Glsl {
 
 void ClampIndices(Module& module)
@@ -30,7 +34,28 @@ void ClampIndices(Module& module)
 	}
 }
 
-static std::optional<Gpu::ShaderFeature> ToFeature(spv::Capability capability)
+/// `feature` is SPIR-V's name for it. The user knows it by the extension that they asked for.
+[[noreturn]] static void RefuseFeature(const Module& module, std::string_view feature)
+{
+	std::vector<std::string_view> extensions;
+	for (const Instruction& instruction : module.GetPreamble())
+		if (instruction.Op == spv::OpSourceExtension)
+			extensions.emplace_back(reinterpret_cast<const char*>(instruction.Args.data()));
+	throw Error("it uses a feature that the engine does not have: {}{}. Write it in plain GLSL 4.60.", feature,
+	            extensions.empty() ? "" : fmt::format(", through #extension {}", fmt::join(extensions, " or ")));
+}
+
+static std::string NameCapability(spv::Capability capability)
+{
+	std::string text;
+	const Words module = {spv::MagicNumber, 0x10000, 0, 1, 0, 2 << spv::WordCountShift | spv::OpCapability, capability};
+	spvtools::SpirvTools(SPV_ENV_VULKAN_1_2).Disassemble(module, &text);
+	std::string word;
+	std::istringstream(text) >> word >> word;
+	return word;
+}
+
+static std::optional<Gpu::ShaderFeature> ToFeature(const Module& module, spv::Capability capability)
 {
 	using enum Gpu::ShaderFeature;
 	switch (capability)
@@ -46,9 +71,9 @@ static std::optional<Gpu::ShaderFeature> ToFeature(spv::Capability capability)
 	case spv::CapabilityInterpolationFunction: return SampleShading;
 	case spv::CapabilityImageGatherExtended: return GatherOffsets;
 	case spv::CapabilityGeometry: return PrimitiveID;
-	default:
-		throw Error("it uses a GLSL extension or feature that the engine does not have (SPIR-V capability {})",
-		            int(capability));
+	case spv::CapabilityDrawParameters:
+		throw Error("gl_DrawID, gl_BaseVertex and gl_BaseInstance are always 0 here. Write 0 in their place.");
+	default: RefuseFeature(module, NameCapability(capability));
 	}
 }
 
@@ -57,11 +82,10 @@ void CollectFeatures(const Module& module, ShaderInterface& interface)
 	for (const Instruction& instruction : module.GetPreamble())
 	{
 		if (instruction.Op == spv::OpExtension)
-			throw Error("it uses a GLSL extension that the engine does not have ({})",
-			            reinterpret_cast<const char*>(instruction.Args.data()));
+			RefuseFeature(module, reinterpret_cast<const char*>(instruction.Args.data()));
 		if (instruction.Op != spv::OpCapability)
 			continue;
-		const auto feature = ToFeature(spv::Capability(instruction.Args[0]));
+		const auto feature = ToFeature(module, spv::Capability(instruction.Args[0]));
 		if (feature)
 			interface.Features.set(size_t(*feature));
 		if (const auto output = FindVertexOutput(module, spv::BuiltInClipDistance);

@@ -1,6 +1,7 @@
 #include "Engine/ShaderCompiler/Samplers.h"
 
 #include "Engine/Core/Error.h"
+#include "Engine/ShaderCompiler/Glslang.h"
 #include "Engine/ShaderCompiler/SpirvTypes.h"
 
 #include <algorithm>
@@ -21,6 +22,43 @@ bool HoldsSampler(const Module& module, Id type)
 	       definition.Op == spv::OpTypeSampler;
 }
 
+/// How many samplers lie in the first `parts` parts of a type, or in all of it.
+uint32_t CountSamplers(const Module& module, Id type, uint32_t parts = UINT32_MAX)
+{
+	if (!HoldsSampler(module, type))
+		return 0;
+	uint32_t count = CountParts(module, type) == 0 ? 1 : 0;
+	for (uint32_t part = 0; part < std::min(parts, CountParts(module, type)); part++)
+		count += CountSamplers(module, GetPartType(module, type, part));
+	return count;
+}
+
+Sampler DescribeSampler(const Module& module, const std::string& name, Id type)
+{
+	const Instruction& definition = module[type];
+	if (definition.Op == spv::OpTypeImage && definition.Args[1] == spv::DimSubpassData)
+		throw Error("'{}' is a {}", name, SubpassInputAdvice);
+	if (definition.Op == spv::OpTypeImage && definition.Args[5] == 2)
+		throw Error("'{}' is an image or a separate sampler: a storage image, which the engine does not have. Read "
+		            "through a sampler2D, and write by drawing to a Framebuffer.",
+		            name);
+	if (definition.Op != spv::OpTypeSampledImage)
+		throw Error("'{}' is a {}", name, SeparateSamplerAdvice);
+
+	const Words& image = module[definition.Args[0]].Args;
+	const bool cube = image[1] == spv::DimCube, shadow = image[2] == 1, arrayed = image[3] != 0,
+	           multisampled = image[4] != 0;
+	if ((image[1] != spv::Dim2D && !cube) || (arrayed && cube) || multisampled ||
+	    ((cube || arrayed) && (shadow || GetKind(module, image[0]) != NumberKind::Float)))
+		throw Error("no texture fits the type of '{}'. Use sampler2D, isampler2D, usampler2D, sampler2DShadow, "
+		            "sampler2DArray or samplerCube.",
+		            name);
+	using enum Gpu::TextureShape;
+	return {name, 0, GetKind(module, image[0]), cube ? Cube : arrayed ? Array : Flat, shadow};
+}
+
+/// The stage's samplers are numbered in the order declared. Wherever the code refers to one, that becomes its number,
+/// in a function's parameters too, and only an instruction that reads a texture looks at which one it is.
 class SamplerFlattener
 {
 public:
@@ -37,12 +75,16 @@ public:
 		{
 			m_NextSlot =
 			    IsDefaultBlock(m_Module, root) ? std::nullopt : m_Module.GetDecoration(root, spv::DecorationBinding);
-			Words path;
-			Collect(m_Leaves[root], m_Module.GetPointee(root), path, m_Module.GetName(root));
+			m_Choices[root] = {m_Module.GetPointee(root), {uint32_t(m_Leaves.size())}};
+			Collect(m_Module.GetPointee(root), m_Module.GetName(root));
 		}
 
-		for (auto at = m_Module.Code.begin(); at != m_Module.Code.end();)
-			at = Rewrite(at);
+		for (const Module::Cursor function : ListCallersFirst())
+		{
+			TurnParametersIntoNumbers(function);
+			for (auto at = function; at->Op != spv::OpFunctionEnd;)
+				at = Rewrite(at);
+		}
 
 		for (const Id root : roots)
 			if (!IsDefaultBlock(m_Module, root))
@@ -56,62 +98,43 @@ public:
 private:
 	struct Leaf
 	{
-		/// The indices that lead to it from its root variable.
-		Words Path;
 		Id Type;
 		size_t Sampler;
 		Id Variable = 0;
 	};
 
-	/// A sampler that code refers to: one of several, picked by Selector, or the only one.
+	/// A sampler that code refers to, or else a struct or array by its first sampler.
 	struct Choice
 	{
-		std::vector<Id> Variables;
+		Id Type = 0;
+		/// The numbers that it may have.
+		std::set<uint32_t> Numbers;
+		/// The one that it has, unless that is known now.
 		Id Selector = 0;
-		/// The loads and conversions that the code has applied to it so far.
-		std::vector<Instruction> Steps;
+		/// Whether the code has taken the image out of it.
+		bool ImageOnly = false;
 	};
 
-	void Collect(std::vector<Leaf>& leaves, Id type, Words& path, const std::string& name)
+	void Collect(Id type, const std::string& name)
 	{
 		if (!HoldsSampler(m_Module, type))
 			return;
 		const uint32_t parts = CountParts(m_Module, type);
 		if (parts == 0)
-			leaves.push_back({path, type, Declare(name, type)});
+			m_Leaves.push_back({type, Declare(DescribeSampler(m_Module, name, type))});
 		for (uint32_t part = 0; part < parts; part++)
-		{
-			path.push_back(part);
-			Collect(leaves, GetPartType(m_Module, type, part), path,
+			Collect(GetPartType(m_Module, type, part),
 			        m_Module[type].Op == spv::OpTypeArray
 			            ? fmt::format("{}[{}]", name, part)
 			            : name + (name.empty() ? "" : ".") + m_Module.GetName(type, part));
-			path.pop_back();
-		}
 	}
 
-	size_t Declare(const std::string& name, Id type)
+	size_t Declare(Sampler sampler)
 	{
-		if (m_Module[type].Op != spv::OpTypeSampledImage)
-			throw Error("'{}' is an image or a separate sampler, which the engine does not have. Use sampler2D.", name);
-		const Words& image = m_Module[m_Module[type].Args[0]].Args;
-		const bool cube = image[1] == spv::DimCube, shadow = image[2] == 1, arrayed = image[3] != 0,
-		           multisampled = image[4] != 0;
-		if ((image[1] != spv::Dim2D && !cube) || (arrayed && cube) || multisampled ||
-		    ((cube || arrayed) && (shadow || GetKind(m_Module, image[0]) != NumberKind::Float)))
-			throw Error("no texture fits the type of '{}'. Use sampler2D, isampler2D, usampler2D, sampler2DShadow, "
-			            "sampler2DArray or "
-			            "samplerCube.",
-			            name);
-		const Sampler sampler{name, m_NextSlot ? (*m_NextSlot)++ : 0, GetKind(m_Module, image[0]),
-		                      cube      ? Gpu::TextureShape::Cube
-		                      : arrayed ? Gpu::TextureShape::Array
-		                                : Gpu::TextureShape::Flat,
-		                      shadow};
-
+		sampler.InitialSlot = m_NextSlot ? (*m_NextSlot)++ : 0;
 		auto& samplers = m_Interface.Samplers;
-		const auto known =
-		    std::find_if(samplers.begin(), samplers.end(), [&](const Sampler& other) { return other.Name == name; });
+		const auto known = std::find_if(samplers.begin(), samplers.end(),
+		                                [&](const Sampler& other) { return other.Name == sampler.Name; });
 		if (known == samplers.end())
 		{
 			if (samplers.size() == size_t(8) * Gpu::MaxTextureSlots)
@@ -119,8 +142,8 @@ private:
 			samplers.push_back(sampler);
 			return samplers.size() - 1;
 		}
-		if (known->Kind != sampler.Kind || known->Shape != sampler.Shape || known->Shadow != shadow)
-			throw Error("the stages give sampler '{}' different types", name);
+		if (known->Kind != sampler.Kind || known->Shape != sampler.Shape || known->Shadow != sampler.Shadow)
+			throw Error("the stages give sampler '{}' different types", sampler.Name);
 		return size_t(known - samplers.begin());
 	}
 
@@ -140,37 +163,99 @@ private:
 		return leaf.Variable;
 	}
 
-	/// Finds the samplers that `indices` may lead to. They come in order, so the selector is their mixed-radix number.
-	Choice Choose(Module::Cursor at, Id root, std::span<const Id> indices)
+	/// GLSL has no recursion, so there is such an order. It settles what a parameter may be before its function is
+	/// read.
+	std::vector<Module::Cursor> ListCallersFirst()
 	{
-		Choice choice;
-		Id type = m_Module.GetPointee(root);
-		for (const Id index : indices)
+		std::map<Id, int> callers;
+		for (auto at = m_Module.Code.begin(); at != m_Module.Code.end(); ++at)
+			if (at->Op == spv::OpFunction)
+				m_Functions[at->Result] = at;
+			else if (at->Op == spv::OpFunctionCall)
+				callers[at->Args[0]]++;
+		std::vector<Module::Cursor> order;
+		for (const auto& [function, start] : m_Functions)
+			if (!callers.contains(function))
+				order.push_back(start);
+		for (size_t next = 0; next < order.size(); next++)
+			for (auto at = order[next]; at->Op != spv::OpFunctionEnd; ++at)
+				if (at->Op == spv::OpFunctionCall && --callers[at->Args[0]] == 0)
+					order.push_back(m_Functions.at(at->Args[0]));
+		return order;
+	}
+
+	void TurnParametersIntoNumbers(Module::Cursor function)
+	{
+		Words signature = {function->Type};
+		for (auto parameter = std::next(function); parameter->Op == spv::OpFunctionParameter; ++parameter)
 		{
-			if (!m_Module.GetConstant(index))
-			{
-				const Id uint = m_Module.UInt();
-				const Id digit =
-				    m_Module[index].Type == uint ? index : m_Module.Insert(at, spv::OpBitcast, uint, {index});
-				choice.Selector =
-				    choice.Selector == 0
-				        ? digit
-				        : m_Module.Insert(
-				              at, spv::OpIAdd, uint,
-				              {m_Module.Insert(at, spv::OpIMul, uint,
-				                               {choice.Selector, m_Module.UIntConstant(CountParts(m_Module, type))}),
-				               digit});
-			}
-			type = GetPartType(m_Module, type, m_Module.GetConstant(index).value_or(0));
+			if (m_Choices.contains(parameter->Result))
+				parameter->Type = m_Module.UInt();
+			signature.push_back(parameter->Type);
 		}
-		for (Leaf& leaf : m_Leaves[root])
-			if (std::equal(indices.begin(), indices.end(), leaf.Path.begin(), leaf.Path.end(),
-			               [&](Id index, uint32_t part) { return m_Module.GetConstant(index).value_or(part) == part; }))
-				choice.Variables.push_back(GetVariable(leaf));
-		if (choice.Variables.empty())
-			throw Error(
-			    "a struct or array that holds samplers is copied or passed whole. Pass each sampler by itself.");
+		function->Args[1] = m_Module.Intern(spv::OpTypeFunction, signature);
+	}
+
+	Id GetNumber(const Choice& choice)
+	{
+		return choice.Selector != 0 ? choice.Selector : m_Module.UIntConstant(*choice.Numbers.begin());
+	}
+
+	/// The part of a struct or array that an index leads to. One that is out of range leads to the first.
+	Choice ChoosePart(Module::Cursor at, const Choice& whole, Id index)
+	{
+		const Id uint = m_Module.UInt();
+		const std::optional<uint32_t> constant = m_Module.GetConstant(index);
+		const uint32_t parts = CountParts(m_Module, whole.Type);
+		Choice choice{GetPartType(m_Module, whole.Type, constant.value_or(0))};
+		for (uint32_t part = 0; part < parts; part++)
+		{
+			if (part != constant.value_or(part))
+				continue;
+			const uint32_t before = CountSamplers(m_Module, whole.Type, part);
+			for (const uint32_t first : whole.Numbers)
+				choice.Numbers.insert(first + before);
+		}
+		if (choice.Numbers.empty())
+			throw Error("a sampler array of {} is read at element {}", parts, int(constant.value_or(0)));
+		if (choice.Numbers.size() == 1)
+			return choice;
+
+		Id step = m_Module.UIntConstant(CountSamplers(m_Module, whole.Type, constant.value_or(1)));
+		if (!constant)
+		{
+			index = m_Module.ToUInt(at, index);
+			const Id inRange = m_Module.Insert(at, spv::OpULessThan, m_Module.Intern(spv::OpTypeBool, {}),
+			                                   {index, m_Module.UIntConstant(parts)});
+			index = m_Module.Insert(at, spv::OpSelect, uint, {inRange, index, m_Module.UIntConstant(0)});
+			step = m_Module.Insert(at, spv::OpIMul, uint, {index, step});
+		}
+		choice.Selector = m_Module.Insert(at, spv::OpIAdd, uint, {GetNumber(whole), step});
 		return choice;
+	}
+
+	void PassNumbers(Instruction& call)
+	{
+		auto parameter = m_Functions.at(call.Args[0]);
+		for (Id& argument : call.GetPointerArgs())
+		{
+			++parameter;
+			const auto given = m_Choices.find(argument);
+			if (given == m_Choices.end())
+				continue;
+			if (m_Module[StripArrays(m_Module, given->second.Type)].Op == spv::OpTypeStruct)
+				RefuseCopy();
+			Choice& received = m_Choices[parameter->Result];
+			received.Type = given->second.Type;
+			received.Numbers.insert(given->second.Numbers.begin(), given->second.Numbers.end());
+			received.Selector = parameter->Result;
+			argument = GetNumber(given->second);
+		}
+	}
+
+	[[noreturn]] static void RefuseCopy()
+	{
+		throw Error("a struct or array that holds samplers is copied or passed whole. Pass each sampler by itself.");
 	}
 
 	/// Returns the next instruction to look at.
@@ -178,41 +263,48 @@ private:
 	{
 		if (at->Op == spv::OpLabel)
 			m_Block = at->Result;
-		if (at->Op == spv::OpAccessChain && m_Leaves.contains(at->Args[0]))
+		if (at->Op == spv::OpFunctionCall)
+			PassNumbers(*at);
+		const bool refers = at->Op == spv::OpAccessChain || at->Op == spv::OpLoad || ReadsImage(at->Op);
+		if (!refers || !m_Choices.contains(at->Args[0]))
+			return std::next(at);
+
+		Choice choice = m_Choices[at->Args[0]];
+		if (at->Op == spv::OpAccessChain)
 		{
 			if (!HoldsSampler(m_Module, m_Module.GetPointee(at->Result)))
 				return std::next(at);
-			m_Choices[at->Result] = Choose(at, at->Args[0], std::span(at->Args).subspan(1));
-			return m_Module.Code.erase(at);
+			for (const Id index : std::span(at->Args).subspan(1))
+				choice = ChoosePart(at, choice, index);
 		}
-
-		const bool readsImage = at->Op >= spv::OpImageSampleImplicitLod && at->Op <= spv::OpImageQuerySamples;
-		for (Id& operand : readsImage ? std::span(at->Args).first(1) : at->GetPointerArgs())
-		{
-			if (m_Leaves.contains(operand))
-				operand = Choose(at, operand, {}).Variables.front();
-			const auto found = m_Choices.find(operand);
-			if (found == m_Choices.end())
-				continue;
-			if (found->second.Selector == 0)
-				operand = found->second.Variables.front();
-			else if (at->Op == spv::OpLoad || at->Op == spv::OpImage)
-			{
-				Choice& extended = m_Choices[at->Result] = found->second;
-				extended.Steps.push_back(*at);
-				return m_Module.Code.erase(at);
-			}
-			else
-				return ExpandToSwitch(at, size_t(&operand - at->Args.data()), found->second);
-		}
-		return std::next(at);
+		else if (CountParts(m_Module, choice.Type) > 0)
+			RefuseCopy();
+		else if (at->Op == spv::OpImage)
+			choice.ImageOnly = true;
+		else if (at->Op != spv::OpLoad)
+			return ReadChosen(at, choice);
+		m_Choices[at->Result] = std::move(choice);
+		return m_Module.Erase(at);
 	}
 
-	/// Repeats the instruction at `use` for each sampler that its argument may be.
-	Module::Cursor ExpandToSwitch(Module::Cursor use, size_t argument, const Choice& choice)
+	Id LoadSampler(Module::Cursor at, uint32_t number, bool imageOnly)
 	{
+		Leaf& leaf = m_Leaves.at(number);
+		const Id sampler = m_Module.Insert(at, spv::OpLoad, leaf.Type, {GetVariable(leaf)});
+		return imageOnly ? m_Module.Insert(at, spv::OpImage, m_Module[leaf.Type].Args[0], {sampler}) : sampler;
+	}
+
+	/// Repeats the instruction at `use` for each sampler that it may read.
+	Module::Cursor ReadChosen(Module::Cursor use, const Choice& choice)
+	{
+		const auto rest = std::next(use);
+		if (choice.Numbers.size() == 1)
+		{
+			use->Args[0] = LoadSampler(use, *choice.Numbers.begin(), choice.ImageOnly);
+			return rest;
+		}
 		const Instruction original = *use;
-		const auto rest = m_Module.Code.erase(use);
+		m_Module.Erase(use);
 		const Id merge = m_Module.NewId();
 		for (auto later = rest; later->Op != spv::OpFunctionEnd; ++later)
 			if (later->Op == spv::OpPhi)
@@ -222,23 +314,20 @@ private:
 		m_Module.Insert(rest, spv::OpSwitch, 0, {choice.Selector});
 		const auto branch = std::prev(rest);
 		Words results;
-		for (uint32_t i = 0; i < choice.Variables.size(); i++)
+		for (const uint32_t number : choice.Numbers)
 		{
 			const Id label = m_Module.Insert(rest, spv::OpLabel, 0, {});
-			if (i > 0)
-				branch->Args.push_back(i); // The first case is the default.
+			if (!results.empty())
+				branch->Args.push_back(number); // The first case is the default.
 			branch->Args.push_back(label);
 			Words args = original.Args;
-			args[argument] = choice.Variables[i];
-			for (const Instruction& step : choice.Steps)
-				args[argument] = m_Module.Insert(rest, step.Op, step.Type, {args[argument]});
+			args[0] = LoadSampler(rest, number, choice.ImageOnly);
 			results.insert(results.end(), {m_Module.Insert(rest, original.Op, original.Type, args), label});
 			m_Module.Insert(rest, spv::OpBranch, 0, {merge});
 		}
-		m_Module.Insert(rest, spv::OpLabel, 0, {}, merge);
-		if (m_Module[original.Type].Op != spv::OpTypeVoid)
-			m_Module.Insert(rest, spv::OpPhi, original.Type, results, original.Result);
-		return branch; // The copies may have another such argument.
+		m_Block = m_Module.Insert(rest, spv::OpLabel, 0, {}, merge);
+		m_Module.Insert(rest, spv::OpPhi, original.Type, results, original.Result);
+		return rest;
 	}
 
 	/// A uint keeps the place of each, so the indices of the other members hold.
@@ -252,8 +341,9 @@ private:
 
 	Module& m_Module;
 	ShaderInterface& m_Interface;
-	std::map<Id, std::vector<Leaf>> m_Leaves;
+	std::vector<Leaf> m_Leaves;
 	std::map<Id, Choice> m_Choices;
+	std::map<Id, Module::Cursor> m_Functions;
 	std::optional<uint32_t> m_NextSlot;
 	Id m_Block = 0;
 };

@@ -62,6 +62,7 @@ CompiledShader Link(const StageSpirv& vertexSpirv, const StageSpirv& fragmentSpi
 
 	const auto collectUniforms = [&](Module& module, const StageSpirv& spirv, std::string_view stageName) {
 		FlattenSamplers(module, interface);
+		CollectFeatures(module, interface);
 		LooseBlocks loose = CollectLooseUniforms(module, spirv.Initializers, interface);
 		CollectUniformBlocks(module, loose, stageName, interface);
 		return loose;
@@ -72,19 +73,13 @@ CompiledShader Link(const StageSpirv& vertexSpirv, const StageSpirv& fragmentSpi
 	LinkVaryings(vertex, fragment, interface);
 	CollectFragmentOutputs(fragment, interface);
 
-	for (const spv::BuiltIn builtIn : {spv::BuiltInDrawIndex, spv::BuiltInBaseVertex, spv::BuiltInBaseInstance})
-		if (vertex.FindBuiltIn(builtIn) != 0)
-			throw Error("gl_DrawID, gl_BaseVertex and gl_BaseInstance are always 0 here. Write 0 in their place.");
 	const auto reads = [](Module& module, spv::BuiltIn builtIn) { return module.IsUsed(module.FindBuiltIn(builtIn)); };
 	interface.ReadsInstanceIndex = reads(vertex, spv::BuiltInInstanceIndex);
 	interface.ReadsVertexOrPrimitiveIndex =
 	    reads(vertex, spv::BuiltInVertexIndex) || reads(fragment, spv::BuiltInPrimitiveId);
 	interface.Position = ProvePosition(vertex, shader.Vertex.Loose, interface);
-	for (Module* module : {&vertex, &fragment})
-	{
-		CollectFeatures(*module, interface);
-		ClampIndices(*module);
-	}
+	ClampIndices(vertex);
+	ClampIndices(fragment);
 	ExpandMatrixProducts(vertex);
 	shader.Vertex.Spirv = vertex.Assemble();
 	shader.Fragment.Spirv = fragment.Assemble();

@@ -84,7 +84,6 @@ Module::Module(const Words& words)
 		switch (instruction.Op)
 		{
 		case spv::OpSource:
-		case spv::OpSourceExtension:
 		case spv::OpModuleProcessed: break;
 		case spv::OpEntryPoint: m_EntryPoint = instruction.Args[1]; [[fallthrough]];
 		case spv::OpCapability:
@@ -92,6 +91,7 @@ Module::Module(const Words& words)
 		case spv::OpExtInstImport:
 		case spv::OpMemoryModel:
 		case spv::OpExecutionMode:
+		case spv::OpSourceExtension:
 		case spv::OpString: Define(m_Preamble.emplace_back(std::move(instruction))); break;
 		case spv::OpName:
 		case spv::OpMemberName: m_Names.push_back(std::move(instruction)); break;
@@ -187,6 +187,21 @@ Id Module::Insert(Cursor where, spv::Op op, Id type, Words args, Id result)
 	if (result == 0 && (type != 0 || op == spv::OpLabel))
 		result = NewId();
 	return Define(*Code.insert(where, {op, type, result, std::move(args)})).Result;
+}
+
+Module::Cursor Module::Erase(Cursor where)
+{
+	if (m_Definitions[where->Result] == &*where)
+		m_Definitions[where->Result] = nullptr;
+	return Code.erase(where);
+}
+
+Id Module::ToUInt(Cursor where, Id integer)
+{
+	const Id type = (*this)[integer].Type;
+	if (type == UInt())
+		return integer;
+	return Insert(where, (*this)[type].Args[0] == 32 ? spv::OpBitcast : spv::OpUConvert, UInt(), {integer});
 }
 
 std::vector<Id> Module::GetVariables(spv::StorageClass storage) const

@@ -66,6 +66,11 @@ public:
 
 	Id Append(spv::Op op, Id type, Words args) { return Insert(Code.end(), op, type, std::move(args)); }
 
+	/// Returns the instruction after it.
+	Cursor Erase(Cursor where);
+	/// An integer of any type as a uint.
+	Id ToUInt(Cursor where, Id integer);
+
 	std::vector<Id> GetVariables(spv::StorageClass storage) const;
 
 	Id AddVariable(spv::StorageClass storage, Id pointee)

@@ -10,44 +10,19 @@ namespace Engine::Glsl {
 
 StageEditor::StageEditor(const LinkedStage& stage, std::string_view name, const ShaderInterface& interface,
                          const VariantDesc& desc)
-    : Code(stage.Spirv), m_Name(name), m_UserMain(Code.GetEntryPoint())
+    : Code(stage.Spirv), Uniforms(Code, name, stage.Loose, interface, desc), m_UserMain(Code.GetEntryPoint())
 {
-	RedirectUniforms(stage.Loose, interface, desc);
 	Code.SetName(m_UserMain, "engine_UserMain");
 	Code.SetEntryPoint(Code.Append(spv::OpFunction, Code[m_UserMain].Type, Code[m_UserMain].Args));
 	Code.Append(spv::OpLabel, 0, {});
 }
 
-std::set<uint32_t> StageEditor::GetRows() const
+void StageEditor::ReadRecord(Id first)
 {
-	std::set<uint32_t> rows;
-	for (const Field& field : m_Fields)
-		for (uint32_t row = field.Offset / RowBytes; row * RowBytes < field.Offset + field.Size; row++)
-			rows.insert(row);
-	return rows;
-}
-
-void StageEditor::FillFields(const RowReader& readRow)
-{
-	std::map<uint32_t, Id> rows;
-	for (const uint32_t row : GetRows())
-		rows[row] = readRow(row);
-	for (const Field& field : m_Fields)
-		Store(field.Variable, Unpack(Code.GetPointee(field.Variable), field.Offset, rows));
-}
-
-StageEditor::RowReader StageEditor::ReadFromBuffer(Id first)
-{
-	const Id rows = Code.AddGlobal(spv::OpTypeRuntimeArray, {RowType()});
-	Code.Decorate(rows, spv::DecorationArrayStride, {RowBytes});
-	const Id buffer = AddBlock("Records", spv::StorageClassUniform, {rows}, spv::DecorationBufferBlock, Gpu::RecordSet);
-	Code.Decorate(Code.GetPointee(buffer), spv::DecorationOffset, {0}, 0);
-	Code.Decorate(Code.GetPointee(buffer), spv::DecorationNonWritable, {}, 0);
-	return [this, buffer, first](uint32_t row) {
-		const Id index = Code.Append(spv::OpIAdd, Code.UInt(), {first, Code.UIntConstant(row)});
-		return Load(Code.Append(spv::OpAccessChain, Code.Pointer(spv::StorageClassUniform, RowType()),
-		                        {buffer, Code.UIntConstant(0), index}));
-	};
+	if (Uniforms.FirstRow != 0)
+		Store(Uniforms.FirstRow, first);
+	for (const auto& [row, global] : Uniforms.RecordRows)
+		Store(global, Uniforms.ReadRecords(Code.Code.end(), first, row));
 }
 
 Id StageEditor::AddFlatVarying(spv::StorageClass storage, Id type, uint32_t location)
@@ -90,77 +65,6 @@ Gpu::StageCode StageEditor::Finish(bool withGlsl)
 	if (withGlsl)
 		result.Glsl = WriteGlsl(Code);
 	return result;
-}
-
-Id StageEditor::AddBlock(std::string_view name, spv::StorageClass storage, Words members, spv::Decoration kind,
-                         uint32_t set)
-{
-	const Id type = Code.AddGlobal(spv::OpTypeStruct, std::move(members));
-	const Id variable = Code.AddVariable(storage, type);
-	Code.SetName(type, fmt::format("engine_{}{}Block", m_Name, name));
-	Code.SetName(variable, fmt::format("engine_{}{}", m_Name, name));
-	Code.Decorate(type, kind);
-	Code.Decorate(variable, spv::DecorationDescriptorSet, {set});
-	Code.Decorate(variable, spv::DecorationBinding, {0});
-	return variable;
-}
-
-void StageEditor::RedirectUniforms(const LooseBlocks& loose, const ShaderInterface& interface, const VariantDesc& desc)
-{
-	std::map<uint32_t, Id> types, globals;
-	for (const Instruction& instruction : Code.Code)
-		if (const auto uniform = GetAccessedUniform(Code, loose, instruction))
-			types[*uniform] = GetPartType(Code, Code.GetPointee(instruction.Args[0]),
-			                              Code.GetConstant(instruction.Args[1]).value_or(0));
-	for (const RecordField& field : desc.Fields)
-		if (const auto type = types.extract(field.Uniform))
-		{
-			globals[field.Uniform] = Code.AddVariable(spv::StorageClassPrivate, type.mapped());
-			m_Fields.push_back({globals[field.Uniform], field.Offset, interface.Uniforms[field.Uniform].Size});
-		}
-
-	Words memberTypes;
-	std::map<uint32_t, uint32_t> members;
-	for (const auto& [uniform, type] : types)
-	{
-		members[uniform] = uint32_t(memberTypes.size());
-		memberTypes.push_back(type);
-	}
-	const Id block = members.empty() ? 0
-	                                 : AddBlock("Shared", spv::StorageClassUniform, memberTypes, spv::DecorationBlock,
-	                                            Gpu::UniformSet);
-	for (const auto& [uniform, member] : members)
-		PlaceMember(Code, Code.GetPointee(block), member, interface.Uniforms[uniform].Offset);
-
-	for (Instruction& instruction : Code.Code)
-	{
-		const auto uniform = GetAccessedUniform(Code, loose, instruction);
-		if (!uniform)
-			continue;
-		const bool shared = members.contains(*uniform);
-		instruction.Type = Code.Pointer(shared ? spv::StorageClassUniform : spv::StorageClassPrivate,
-		                                Code.GetPointee(instruction.Result));
-		instruction.Args[0] = shared ? block : globals[*uniform];
-		if (shared)
-			instruction.Args[1] = Code.UIntConstant(members[*uniform]);
-		else
-			instruction.Args.erase(instruction.Args.begin() + 1);
-	}
-	for (const auto& [variable, uniforms] : loose)
-		Code.Remove(variable);
-}
-
-Id StageEditor::Unpack(Id type, uint32_t offset, const std::map<uint32_t, Id>& rows)
-{
-	if (CountParts(Code, type) == 0)
-	{
-		const Id bits = Extract(rows.at(offset / RowBytes), offset % RowBytes / 4);
-		return type == Code.UInt() ? bits : Code.Append(spv::OpBitcast, type, {bits});
-	}
-	Words parts;
-	for (uint32_t part = 0; part < CountParts(Code, type); part++)
-		parts.push_back(Unpack(GetPartType(Code, type, part), offset + GetPartOffset(Code, type, part), rows));
-	return Code.Append(spv::OpCompositeConstruct, type, parts);
 }
 
 }

@@ -19,7 +19,7 @@ ObjectLookup FindObject(StageEditor& vertex, uint32_t recordBytes)
 {
 	Module& code = vertex.Code;
 	const Id uint = code.UInt(), real = code.Float();
-	const Id blockType = code.AddGlobal(spv::OpTypeStruct, {vertex.RowType()});
+	const Id blockType = code.AddGlobal(spv::OpTypeStruct, {vertex.Uniforms.RowType()});
 	const Id block = code.AddVariable(spv::StorageClassPushConstant, blockType);
 	const std::string_view name = Gpu::DrawConstantsName;
 	code.SetName(block, name.substr(0, name.find('.')));
@@ -27,9 +27,9 @@ ObjectLookup FindObject(StageEditor& vertex, uint32_t recordBytes)
 	code.Decorate(blockType, spv::DecorationBlock);
 	PlaceMember(code, blockType, 0, 0);
 
-	const Id constants =
-	    vertex.Load(code.Append(spv::OpAccessChain, code.Pointer(spv::StorageClassPushConstant, vertex.RowType()),
-	                            {block, code.UIntConstant(0)}));
+	const Id constants = vertex.Load(code.Append(spv::OpAccessChain,
+	                                             code.Pointer(spv::StorageClassPushConstant, vertex.Uniforms.RowType()),
+	                                             {block, code.UIntConstant(0)}));
 	const Id firstRow = vertex.Extract(constants, 0), lastObject = vertex.Extract(constants, 1),
 	         copies = vertex.Extract(constants, 2);
 	const Id copiesPerVertex = code.Append(spv::OpBitcast, real, {vertex.Extract(constants, 3)});
@@ -54,21 +54,23 @@ ObjectLookup FindObject(StageEditor& vertex, uint32_t recordBytes)
 }
 
 /// A few rows travel to the fragment stage as varyings, which spares each fragment a read from memory.
-void PassRecordOn(StageEditor& vertex, StageEditor& fragment, Id firstRow, const StageEditor::RowReader& readRow,
-                  uint32_t location)
+void PassRecordOn(StageEditor& vertex, StageEditor& fragment, Id firstRow, uint32_t location)
 {
-	constexpr size_t mostRows = 4, locationsOnAnyDevice = 14; // Of Vulkan's least 16, built-ins may take 2.
+	constexpr size_t mostRows = 8, locationsOnAnyDevice = 14; // Of Vulkan's least 16, built-ins may take 2.
 	const auto forward = [&](Id value, Id typeInFragment) {
 		vertex.Store(vertex.AddFlatVarying(spv::StorageClassOutput, vertex.Code[value].Type, location), value);
 		return fragment.Load(fragment.AddFlatVarying(spv::StorageClassInput, typeInFragment, location++));
 	};
-	const size_t rows = fragment.GetRows().size();
-	if (rows == 0)
+	const std::map<uint32_t, Id>& rows = fragment.Uniforms.RecordRows;
+	const bool fit = rows.empty() || (rows.size() <= mostRows && location + rows.size() <= locationsOnAnyDevice);
+	if (fragment.Uniforms.FirstRow != 0 || !fit)
+	{
+		fragment.ReadRecord(forward(firstRow, fragment.Code.UInt()));
 		return;
-	if (rows <= mostRows && location + rows <= locationsOnAnyDevice)
-		fragment.FillFields([&](uint32_t row) { return forward(readRow(row), fragment.RowType()); });
-	else
-		fragment.FillFields(fragment.ReadFromBuffer(forward(firstRow, fragment.Code.UInt())));
+	}
+	for (const auto& [row, global] : rows)
+		fragment.Store(global, forward(vertex.Uniforms.ReadRecords(vertex.Code.Code.end(), firstRow, row),
+		                               fragment.Uniforms.RowType()));
 }
 
 /// Moves depth from -1..1 to the device's 0..1, and puts an object that does not exist behind the near plane.
@@ -145,9 +147,8 @@ Gpu::ProgramDesc BuildVariant(const CompiledShader& shader, const VariantDesc& d
 	if (desc.RecordBytes > 0)
 	{
 		object = FindObject(vertex, desc.RecordBytes);
-		const StageEditor::RowReader readRow = vertex.ReadFromBuffer(object.FirstRow);
-		vertex.FillFields(readRow);
-		PassRecordOn(vertex, fragment, object.FirstRow, readRow, interface.VaryingLocations);
+		vertex.ReadRecord(object.FirstRow);
+		PassRecordOn(vertex, fragment, object.FirstRow, interface.VaryingLocations);
 	}
 	if (desc.DrawsPoints)
 		vertex.Store(vertex.GetVertexOutput(spv::BuiltInPointSize, vertex.Code.Float()),
