@@ -17,15 +17,21 @@ public:
 		const auto texture = Texture2D::Create({.Width = textureSide, .Height = textureSide, .GenerateMips = false});
 		texture->SetData(std::vector(size_t(textureSide) * textureSide, Green).data(),
 		                 size_t(textureSide) * textureSide * 4);
-		return [texture, shader = Textured, quad = Mesh::Quad().Upload(),
+		MeshData mesh = Mesh::Quad();
+		if (textureSide > 2) // Then the mesh too is large enough for buffers of its own.
+		{
+			mesh.Vertices.resize(600'000);
+			mesh.Indices.resize(9'000'000);
+		}
+		return [texture, shader = Textured, quad = mesh.Upload(),
 		        target = Framebuffer::Create({.Width = 8, .Height = 8, .Samples = 4})] {
 			Renderer::BeginScene(glm::mat4(1.0f));
 			target->Bind();
 			texture->Bind();
-			Renderer::Submit(shader, quad, Everywhere);
+			Renderer::Submit(shader, quad, Everywhere, {.Count = 6});
 			target->Unbind();
 			target->GetColorAttachment()->Bind();
-			Renderer::Submit(shader, quad, Everywhere);
+			Renderer::Submit(shader, quad, Everywhere, {.Count = 6});
 			Renderer::EndScene();
 		};
 	}
@@ -181,7 +187,7 @@ TEST_P(OpenGLFaults, MemoryThatRunsOutOnlyInADrawIsReported)
 {
 	StartDrawing();
 	HookAllocations();
-	HOOK(Hooks, glDrawElementsInstanced, [this](auto...) { OpenGLError = GL_OUT_OF_MEMORY; });
+	HOOK(Hooks, glDrawElementsInstancedBaseVertexBaseInstance, [this](auto...) { OpenGLError = GL_OUT_OF_MEMORY; });
 	ExpectFinalFailure("ran out of memory while drawing");
 }
 

@@ -160,8 +160,6 @@ TEST_P(Geometry, MistakesAreNamed)
 		EXPECT_ERROR(
 		    Renderer::Submit(flat, VertexArray::Create(triangle, IndexBuffer::Create(std::vector<uint16_t>{0, 1, 3}))),
 		    "uses index 3, but has only 3 vertices");
-		EXPECT_ERROR(Renderer::Submit(MakeTextureShader(), VertexArray::Create(triangle)),
-		             "input 'a_TexCoord' needs location 2");
 		EXPECT_ERROR(Renderer::Submit(flat, VertexArray::Create(VertexBuffer::Create(36))), "has no layout");
 		EXPECT_ERROR(Renderer::Submit(flat, VertexArray::Create(VertexBuffer::Create(
 		                                        CoveringTriangle, {{ShaderDataType::Int2, "cell"}}))),

@@ -157,10 +157,7 @@ TEST_P(Misuse, OfMeshesAndShaders)
 	EXPECT_ERROR(Quad->GetIndexBuffer()->SetData(narrow.data(), narrow.size()), "32-bit indices");
 	EXPECT_ERROR(VertexBuffer::Create(4)->SetData(nullptr, 4), "the data is null");
 	const Ref<VertexArray> crowded = VertexArray::Create();
-	EXPECT_ERROR(RenderCommand::Draw(Flat, crowded), "'a_Position' needs location 0");
-	EXPECT_ERROR(RenderCommand::Draw(Shader::Create("bare", "void main() { gl_Position = vec4(0); }", "void main() {}"),
-	                                 crowded),
-	             "the mesh has no vertices");
+	EXPECT_ERROR(RenderCommand::Draw(Flat, crowded), "the mesh has no vertices");
 	EXPECT_ERROR(RenderCommand::Draw(Flat, nullptr), "the vertex array is null");
 	EXPECT_ERROR(for (int i = 0; i < 99; i++) crowded->AddVertexBuffer(Quad->GetVertexBuffers()[0]),
 	             "a mesh has at most");
@@ -429,8 +426,10 @@ TEST_P(Misuse, OfALitRenderer)
 	EXPECT_ERROR(lit.Draw(Quad, {}, Everywhere), "comes after EndScene");
 	EXPECT_ERROR(lit.BeginScene(Camera(), {.Tones = Unnamed<ToneMapping>()}), "Tones is 200");
 	const Ref<Framebuffer> target = Framebuffer::Create({8, 8});
-	const Ref<VertexArray> bare = VertexArray::Create(VertexBuffer::Create(
-	    std::vector<glm::vec3>{{0, 0, 0}, {1, 0, 0}, {0, 1, 0}}, {{ShaderDataType::Float3, "a_Position"}}));
+	const Ref<VertexArray> mistyped = Mesh::Quad().Upload();
+	mistyped->GetVertexBuffers()[0]->SetLayout({{ShaderDataType::Float3, "a_Position"},
+	                                            {ShaderDataType::Float3, "a_Normal"},
+	                                            {ShaderDataType::Int2, "a_TexCoord"}});
 	// The first fails while the shadow map is bound.
 	for (const AlphaMode alpha : {AlphaMode::Mask, AlphaMode::Opaque})
 	{
@@ -440,8 +439,8 @@ TEST_P(Misuse, OfALitRenderer)
 		lit.AddLight(DirectionalLight(), {0, -1, -1});
 		EXPECT_ERROR(lit.Submit(nullptr, {}), "the vertex array is null");
 		EXPECT_ERROR(lit.Submit(Quad, {.Alpha = Unnamed<AlphaMode>()}), "Alpha is 200");
-		lit.Submit(bare, {.Alpha = alpha, .BaseColorMap = MakeSolidTexture(Red)});
-		EXPECT_ERROR(lit.EndScene(), "needs location");
+		lit.Submit(mistyped, {.Alpha = alpha, .BaseColorMap = MakeSolidTexture(Red)});
+		EXPECT_ERROR(lit.EndScene(), "Make the types agree");
 		EXPECT_EQ(Framebuffer::GetBound(), target.get());
 		EXPECT_EQ(RenderCommand::GetViewport(), (Rect{1, 2, 3, 4}));
 		EXPECT_EQ(RenderCommand::GetState(), RenderState());

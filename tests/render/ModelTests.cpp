@@ -415,8 +415,8 @@ TEST_P(Models, TenThousandCopiesTakeTheDrawsOfOne)
 			});
 		return Renderer::GetStats().DrawCalls;
 	};
-	EXPECT_EQ(countDraws(1), 10u);
-	EXPECT_EQ(countDraws(10'000), 10u);
+	EXPECT_EQ(countDraws(1), 2u) << "its shadow and itself";
+	EXPECT_EQ(countDraws(10'000), 2u);
 }
 
 class SandboxModels : public SandboxTest

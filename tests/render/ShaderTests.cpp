@@ -25,7 +25,7 @@ TEST_P(Shaders, AFileAsEditorsSaveItCompilesWithTheRightLineNumbers)
 TEST_P(Shaders, ABadFileIsNamedOnceAndDrawsMagenta)
 {
 	const std::string bufferReference =
-	    "#extension GL_EXT_buffer_reference : require\nlayout(buffer_reference) buffer R { vec4 v; R next; }; "
+	    "#extension GL_EXT_buffer_reference : require\nlayout(buffer_reference) buffer R { vec4 v; }; "
 	    "layout(push_constant) uniform P { R r; }; void main() { color = r.v; }";
 	const std::vector<std::pair<std::string, std::string>> cases = {
 	    {fmt::format("#type vertex\n{}\n#type fragment", PlainVertex), "bad.glsl:9: the fragment section is empty"},

@@ -93,7 +93,7 @@ TEST(DiskCache, ADamagedEntryIsAMiss)
 TEST(RangeAllocator, StretchesAreAlignedNeverOverlapAndAllComeBack)
 {
 	Random random(1);
-	Vulkan::RangeAllocator allocator(1 << 16);
+	Gpu::RangeAllocator allocator(1 << 16);
 	std::map<uint64_t, uint64_t> live;
 	for (int step = 0; step < 3000; step++)
 	{

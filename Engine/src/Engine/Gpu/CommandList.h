@@ -20,6 +20,9 @@ struct TextureBinding
 {
 	TextureHandle Texture;
 	SamplerDesc Sampler;
+	/// What the program reads it as. A flat texture can pass for an array of one, and an array's Layer for a flat one.
+	TextureShape Shape = TextureShape::Flat;
+	uint16_t Layer = 0;
 
 	bool operator==(const TextureBinding&) const = default;
 };
@@ -38,6 +41,17 @@ struct Range
 	bool operator==(const Range&) const = default;
 };
 
+/// Laid out as both APIs read it from a buffer.
+struct DrawCommand
+{
+	/// First and Count are of indices or, without any, of vertices.
+	uint32_t Count = 0, Instances = 1, First = 0;
+	/// Added to each index.
+	uint32_t BaseVertex = 0;
+	/// Added to gl_InstanceIndex. It is 0 unless the draw has records.
+	uint32_t FirstInstance = 0;
+};
+
 /// Needs nothing from the draws before it.
 struct Draw
 {
@@ -45,13 +59,14 @@ struct Draw
 	/// The scissor lies inside the target; the viewport need not.
 	Rect Viewport, Scissor;
 	Range VertexBuffers, UniformBuffers, Textures;
-	/// Without a buffer, vertices are drawn in order.
-	BufferSlice Indices;
+	/// One whole buffer, or none to draw the vertices in order.
+	Range Indices;
 	uint32_t IndexBytes = 4;
-	uint32_t First = 0, Count = 0, Instances = 1;
-	/// Per-object data, bound whole as a storage buffer. Constants are set only with it.
+	/// Per-object data, bound whole as a storage buffer.
 	BufferHandle Records;
-	std::array<uint32_t, 4> Constants{};
+	DrawCommand Command;
+	/// With a buffer, an indexed draw runs these in order, in place of Command.
+	BufferSlice Commands;
 };
 
 struct UploadBuffer
@@ -59,16 +74,26 @@ struct UploadBuffer
 	BufferSlice Source;
 	BufferHandle Target;
 	uint32_t TargetOffset = 0;
+	/// Promises that it may run at the same time as the uploads just before it, back to the last that lacks this.
+	bool IsIndependent = false;
 };
 
-/// Tightly packed rows, the bottom one first, into the top mip level.
+/// Tightly packed rows, the bottom one first, into the top mip level of one face or layer.
 struct UploadTexture
 {
 	BufferSlice Source;
 	TextureHandle Target;
 	Rect Area;
 	uint32_t Face = 0;
+	/// For that face or layer alone.
 	bool GenerateMips = false;
+};
+
+/// Whole layers with their mip levels, between two textures of one size and format.
+struct CopyLayers
+{
+	TextureHandle Source, Target;
+	uint32_t SourceLayer = 0, TargetLayer = 0, Count = 1;
 };
 
 /// Floats or integers, as the format has it. Depth uses the first.
@@ -106,7 +131,7 @@ struct Pass
 /// Work for a device, as plain data. Each command sees the results of those before it.
 struct CommandList
 {
-	std::vector<std::variant<UploadBuffer, UploadTexture, Pass>> Commands;
+	std::vector<std::variant<UploadBuffer, UploadTexture, CopyLayers, Pass>> Commands;
 	std::vector<Draw> Draws;
 	std::vector<BufferSlice> Buffers;
 	std::vector<TextureBinding> Textures;

@@ -122,6 +122,9 @@ struct TextureDesc
 	/// 6 for a cube.
 	uint32_t Layers = 1;
 	bool RenderTarget = false;
+	/// Of the target that is shown, which is never uploaded or sampled. Its colour may be stored as the window stores
+	/// it.
+	bool ForWindow = false;
 };
 
 struct SamplerDesc
@@ -138,8 +141,6 @@ struct SamplerDesc
 
 // Where a program finds its resources. OpenGL has no sets, and uses the same binding numbers.
 constexpr uint32_t UniformSet = 0, TextureSet = 1, RecordSet = 2;
-/// The vertex stage's uvec4 of Draw::Constants: a push constant, or in GLSL a uniform with this name.
-constexpr const char* DrawConstantsName = "engine_Draw.Constants";
 
 /// What a shader may use and a GPU may lack.
 enum class ShaderFeature : uint8_t
@@ -192,18 +193,25 @@ struct VertexAttribute
 	uint8_t Components = 4;
 	/// 8- and 16-bit integers read as 0..1 or -1..1.
 	bool Normalized = false;
+
+	auto operator<=>(const VertexAttribute&) const = default;
 };
 
 struct VertexStream
 {
+	/// With 0, all vertices read the same bytes.
 	uint32_t Stride = 0;
 	bool PerInstance = false;
+
+	auto operator<=>(const VertexStream&) const = default;
 };
 
 struct VertexLayout
 {
 	std::vector<VertexStream> Streams;
 	std::vector<VertexAttribute> Attributes;
+
+	auto operator<=>(const VertexLayout&) const = default;
 };
 
 struct TargetFormats
@@ -212,7 +220,8 @@ struct TargetFormats
 	uint8_t ColorCount = 0;
 	bool HasDepth = false;
 	uint8_t Samples = 1;
-	bool ResolvesDepth = true;
+	/// See TextureDesc::ForWindow. Nothing reads the window's depth, so that is not resolved.
+	bool ForWindow = false;
 
 	void Add(ImageFormat format)
 	{
@@ -223,7 +232,7 @@ struct TargetFormats
 	}
 
 	/// How many attachments, from the first on, are resolved when a pass ends.
-	uint32_t CountResolves() const { return Samples > 1 ? ColorCount + uint32_t(HasDepth && ResolvesDepth) : 0; }
+	uint32_t CountResolves() const { return Samples > 1 ? ColorCount + uint32_t(HasDepth && !ForWindow) : 0; }
 
 	auto operator<=>(const TargetFormats&) const = default;
 };

@@ -26,7 +26,9 @@ struct DeviceInfo
 	std::string Name;
 	bool Software = false;
 	bool WantsGlsl = false;
-	uint32_t MaxTextureSize = 0;
+	uint32_t MaxTextureSize = 0, MaxTextureLayers = 0;
+	/// How many Draw::Commands a draw may have. It is 1 on a device that cannot read them from a buffer.
+	uint32_t MaxDrawCommands = 1;
 	uint32_t TextureSlots = 0, ColorAttachments = 0, UniformBlockBytes = 0;
 	/// Of a shader's own varyings.
 	uint32_t VaryingLocations = 0;

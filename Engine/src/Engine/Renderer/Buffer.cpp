@@ -8,8 +8,8 @@
 
 namespace Engine {
 
-/// A buffer up to this size that changes within a pass is copied for each version. A larger one ends the pass.
-constexpr size_t LargestStreamedBuffer = Gpu::MaxUniformBlockBytes;
+/// A mesh's buffer up to this size that changes within a pass is copied for each version. A larger one ends the pass.
+constexpr size_t LargestCopiedBuffer = size_t(64) << 10;
 
 static const void* RequireData(const char* call, const void* data, size_t size)
 {
@@ -38,71 +38,89 @@ Buffer::Buffer(const char* kind, const void* data, size_t bytes)
 
 Buffer::Buffer(const char* kind, Storage storage, bool holdsData)
     : m_Kind(kind), m_Owner(std::move(storage.Owner)), m_Bytes(storage.Bytes), m_Filled(holdsData ? m_Bytes.size() : 0),
-      m_Written(m_Filled), m_DirtyEnd(CheckSize(kind, m_Bytes.size())), m_MadeWithData(holdsData),
-      m_Version(NextSerialNumber())
+      m_Written(m_Filled), m_MadeWithData(holdsData), m_Version(NextSerialNumber())
 {
+	CheckSize(kind, m_Bytes.size());
 }
 
-Buffer::~Buffer()
-{
-	RenderContext::Discard(m_Handle);
-}
-
-void Buffer::Evict(CommandRecorder& recorder)
-{
-	recorder.Discard(m_Handle);
-	m_DirtyBegin = 0;
-	m_DirtyEnd = m_Bytes.size();
-}
-
-void Buffer::Write(const void* data, size_t bytes, size_t offset)
+void Buffer::CheckWrite(const void* data, size_t bytes, size_t offset) const
 {
 	if (offset > m_Bytes.size() || bytes > m_Bytes.size() - offset)
 		throw Error("{}::SetData: {} bytes at offset {} do not fit in its {} bytes. Create a larger buffer.", m_Kind,
 		            bytes, offset, m_Bytes.size());
 	if (!data && bytes > 0)
 		throw Error("{}::SetData: the data is null", m_Kind);
-	BeforeChange();
-	if (RenderContext* context = RenderContext::Find())
-	{
-		if (m_Bytes.size() > LargestStreamedBuffer && IsUsedByOpenPass())
-			context->EndPass();
-		context->LimitStagedMemory();
-	}
+	MainThread::Check("Changing a GPU resource");
+}
 
+void Buffer::Store(const void* data, size_t bytes, size_t offset)
+{
 	if (!m_MadeWithData)
 		m_Filled = offset == 0 ? bytes : std::max(m_Filled, offset + bytes);
 	m_Written = std::max(m_Written, offset + bytes);
 	m_Version = NextSerialNumber();
-	if (bytes == 0)
-		return;
-	std::memcpy(&m_Bytes[offset], data, bytes);
-	m_DirtyBegin = m_DirtyBegin < m_DirtyEnd ? std::min(m_DirtyBegin, offset) : offset;
-	m_DirtyEnd = std::max(m_DirtyEnd, offset + bytes);
-	m_StreamedEpoch = 0;
+	if (bytes > 0)
+		std::memmove(&m_Bytes[offset], data, bytes);
 }
 
-Gpu::BufferSlice Buffer::Use(CommandRecorder& recorder)
+void MeshBuffer::User::Join(MeshBuffer& buffer, MeshPlacement& mesh)
 {
-	if (m_DirtyBegin < m_DirtyEnd && IsUsedByOpenPass())
+	*this = {&buffer, &mesh, nullptr, std::exchange(buffer.m_FirstUser, this)};
+	if (Next)
+		Next->Previous = this;
+}
+
+void MeshBuffer::User::Leave()
+{
+	(Previous ? Previous->Next : Buffer->m_FirstUser) = Next;
+	if (Next)
+		Next->Previous = Previous;
+}
+
+void MeshBuffer::TellUsers()
+{
+	while (m_FirstUser)
+		m_FirstUser->Mesh->Forget();
+}
+
+void MeshBuffer::MoveIn(Ref<PoolRange> home, uint32_t lane)
+{
+	m_Home = std::move(home);
+	m_Lane = lane;
+	m_DirtyBegin = 0;
+	m_DirtyEnd = GetWrittenBytes();
+	m_CopyPass = 0;
+	MarkUsed(0); // No draw has read the new home.
+}
+
+void MeshBuffer::LeaveHome()
+{
+	TellUsers();
+	m_Home.reset();
+}
+
+void MeshBuffer::LeaveSharedPools()
+{
+	if (m_Home && m_Home->Pool->IsShared)
+		LeaveHome();
+}
+
+void MeshBuffer::Write(const void* data, size_t bytes, size_t offset)
+{
+	CheckWrite(data, bytes, offset);
+	TellUsers();
+	if (RenderContext* context = RenderContext::Find())
 	{
-		// An upload would run before the whole pass, and change its earlier draws.
-		if (m_StreamedEpoch != recorder.GetMemoryEpoch())
-			m_Streamed = recorder.Stage(m_Bytes);
-		m_StreamedEpoch = recorder.GetMemoryEpoch();
-		return m_Streamed;
+		if (std::max(GetWrittenBytes(), offset + bytes) > LargestCopiedBuffer && IsUsedByOpenPass())
+			context->EndPass();
+		context->LimitStagedMemory();
 	}
-	if (!m_Handle)
-		m_Handle =
-		    recorder.GetDevice().CreateBuffer(std::max<size_t>(m_Bytes.size(), 4), Gpu::BufferMemory::Device).Handle;
-	if (m_DirtyBegin < m_DirtyEnd)
-	{
-		const Gpu::BufferSlice source = recorder.Stage(GetBytes().subspan(m_DirtyBegin, m_DirtyEnd - m_DirtyBegin));
-		recorder.List.Commands.emplace_back(Gpu::UploadBuffer{source, m_Handle, uint32_t(m_DirtyBegin)});
-		m_DirtyBegin = m_DirtyEnd = 0;
-	}
-	MarkUsed(recorder);
-	return {m_Handle, 0, uint32_t(m_Bytes.size())};
+	// The zeros in a gap before it can be drawn from now on too.
+	const size_t begin = std::min(offset, GetWrittenBytes());
+	m_DirtyBegin = m_DirtyBegin < m_DirtyEnd ? std::min(m_DirtyBegin, begin) : begin;
+	m_DirtyEnd = std::max(m_DirtyEnd, offset + bytes);
+	m_CopyPass = 0;
+	Store(data, bytes, offset);
 }
 
 Ref<VertexBuffer> VertexBuffer::Create(const void* data, size_t bytes)
@@ -112,12 +130,13 @@ Ref<VertexBuffer> VertexBuffer::Create(const void* data, size_t bytes)
 
 void VertexBuffer::SetLayout(BufferLayout layout)
 {
-	BeforeChange();
+	MainThread::Check("Changing a GPU resource");
+	LeaveHome();
 	m_Layout = std::move(layout);
 }
 
 IndexBuffer::IndexBuffer(const void* indices, size_t count, uint32_t indexBytes)
-    : Buffer("IndexBuffer", indices, std::min(count, MaxBufferBytes) * indexBytes), m_IndexBytes(indexBytes)
+    : MeshBuffer("IndexBuffer", indices, std::min(count, MaxBufferBytes) * indexBytes), m_IndexBytes(indexBytes)
 {
 }
 
@@ -131,12 +150,38 @@ Ref<IndexBuffer> IndexBuffer::Create(const uint16_t* indices, size_t count)
 	return MainThread::Own(new IndexBuffer(RequireData("IndexBuffer::Create", indices, count), count, sizeof *indices));
 }
 
+static uint32_t FindHighest(const void* indices, size_t indexBytes, size_t count)
+{
+	const auto search = [count](const auto* typed) {
+		std::remove_cvref_t<decltype(*typed)> highest = 0;
+		for (size_t i = 0; i < count; i++)
+			highest = std::max(highest, typed[i]);
+		return uint32_t(highest);
+	};
+	return indexBytes == 2 ? search(static_cast<const uint16_t*>(indices))
+	                       : search(static_cast<const uint32_t*>(indices));
+}
+
 void IndexBuffer::WriteIndices(const void* indices, size_t indexBytes, size_t count, size_t first)
 {
 	if (indexBytes != m_IndexBytes)
 		throw Error("IndexBuffer::SetData: the buffer holds {}-bit indices, and these have {} bits", m_IndexBytes * 8,
 		            indexBytes * 8);
 	Write(indices, std::min(count, MaxBufferBytes) * indexBytes, std::min(first, MaxBufferBytes) * indexBytes);
+	if (!m_Ceiling)
+		return;
+	const bool replacesAll = count * indexBytes == GetWrittenBytes();
+	const uint32_t ceiling = std::max(replacesAll ? 0 : *m_Ceiling, FindHighest(indices, indexBytes, count));
+	if ((ceiling < GeometryStore::ShortIndexCount) != (*m_Ceiling < GeometryStore::ShortIndexCount))
+		LeaveHome(); // It is stored in another width from now on.
+	m_Ceiling = ceiling;
+}
+
+uint32_t IndexBuffer::GetCeiling() const
+{
+	if (!m_Ceiling)
+		m_Ceiling = FindHighest(GetBytes().data(), m_IndexBytes, GetWrittenBytes() / m_IndexBytes);
+	return *m_Ceiling;
 }
 
 uint32_t IndexBuffer::GetIndex(size_t position) const
@@ -151,15 +196,13 @@ uint32_t IndexBuffer::GetIndex(size_t position) const
 uint32_t IndexBuffer::GetHighest(uint32_t first, uint32_t count) const
 {
 	const std::tuple question(GetVersion(), first, count);
-	if (m_HighestOf != question)
+	if (count > 0 && m_HighestOf != question)
 	{
-		uint32_t highest = 0;
-		for (size_t i = first; i < size_t(first) + count; i++)
-			highest = std::max(highest, GetIndex(i));
-		m_Highest = highest;
+		GetIndex(size_t(first) + count - 1); // Throws if there is none.
+		m_Highest = FindHighest(&GetBytes()[size_t(first) * m_IndexBytes], m_IndexBytes, count);
 		m_HighestOf = question;
 	}
-	return m_Highest;
+	return count > 0 ? m_Highest : 0;
 }
 
 static size_t CheckUniformBuffer(size_t bytes, uint32_t binding)
@@ -180,12 +223,34 @@ UniformBuffer::UniformBuffer(size_t bytes, uint32_t binding)
 		Bind();
 }
 
+void UniformBuffer::SetData(const void* data, size_t bytes, size_t offset)
+{
+	CheckWrite(data, bytes, offset);
+	if (bytes == 0 || std::memcmp(&GetBytes()[offset], data, bytes) == 0)
+		return;
+	if (RenderContext* context = RenderContext::Find())
+	{
+		context->Batches.CloseRun();
+		context->LimitStagedMemory();
+	}
+	Store(data, bytes, offset);
+	m_StagedEpoch = 0;
+}
+
+Gpu::BufferSlice UniformBuffer::Use(CommandRecorder& recorder, uint32_t bytes)
+{
+	if (m_StagedEpoch != recorder.GetMemoryEpoch() || m_Staged.Size < bytes)
+		m_Staged = recorder.Stage(GetBytes().first(bytes));
+	m_StagedEpoch = recorder.GetMemoryEpoch();
+	return m_Staged;
+}
+
 void UniformBuffer::Bind()
 {
 	RenderContext& context = RenderContext::Get("UniformBuffer::Bind");
 	if (context.Bound.UniformBuffers[m_Binding] == this)
 		return;
-	context.Batches.Flush();
+	context.Batches.CloseRun();
 	context.Bound.UniformBuffers[m_Binding] = this;
 }
 

@@ -9,12 +9,13 @@ namespace Engine {
 /// The largest vertex or index buffer.
 constexpr size_t MaxBufferBytes = size_t(1) << 30;
 
+class MeshPlacement;
+class PoolRange;
+
 /// Bytes on the GPU. The CPU keeps them too, to check indices, find bounds and move between backends.
 class Buffer : public GpuResource
 {
 public:
-	/// Starts as a copy of `data`, or as zeros if that is null.
-	Buffer(const char* kind, const void* data, size_t bytes);
 	/// The memory of a vector of any plain type.
 	struct Storage
 	{
@@ -27,19 +28,20 @@ public:
 		std::span<std::byte> Bytes;
 		Ref<void> Owner;
 	};
-	Buffer(const char* kind, Storage storage, bool holdsData = true);
-	~Buffer() override;
 
 	std::span<const std::byte> GetBytes() const { return m_Bytes; }
 
 	/// Changes with the contents, and is never the same for two buffers.
 	uint64_t GetVersion() const { return m_Version; }
 
-	/// For the renderer: where a draw recorded now finds the contents.
-	Gpu::BufferSlice Use(CommandRecorder& recorder);
-
 protected:
-	void Write(const void* data, size_t bytes, size_t offset);
+	/// Starts as a copy of `data`, or as zeros if that is null.
+	Buffer(const char* kind, const void* data, size_t bytes);
+	Buffer(const char* kind, Storage storage, bool holdsData = true);
+
+	/// Throws Error if the write would be refused.
+	void CheckWrite(const void* data, size_t bytes, size_t offset) const;
+	void Store(const void* data, size_t bytes, size_t offset);
 
 	/// The end of the furthest write so far.
 	size_t GetWrittenBytes() const { return m_Written; }
@@ -47,22 +49,56 @@ protected:
 	/// written from its start.
 	size_t GetFilledBytes() const { return m_Filled; }
 
-	void Evict(CommandRecorder& recorder) override;
-
 private:
 	const char* m_Kind;
 	Ref<void> m_Owner;
 	std::span<std::byte> m_Bytes;
-	size_t m_Filled, m_Written, m_DirtyBegin = 0, m_DirtyEnd;
+	size_t m_Filled, m_Written;
 	bool m_MadeWithData;
 	uint64_t m_Version;
-	Gpu::BufferHandle m_Handle;
-	Gpu::BufferSlice m_Streamed;
-	uint64_t m_StreamedEpoch = 0;
+};
+
+/// What vertex and index buffers share. On the GPU each has a home among those of other meshes.
+class MeshBuffer : public Buffer
+{
+protected:
+	using Buffer::Buffer;
+
+	void Write(const void* data, size_t bytes, size_t offset);
+	/// The next draw finds it another.
+	void LeaveHome();
+
+private:
+	friend class MeshPlacement;
+
+	/// An entry in the list of meshes that know where the buffer lies. It must not move while it is in the list.
+	struct User
+	{
+		void Join(MeshBuffer& buffer, MeshPlacement& mesh);
+		void Leave();
+
+		MeshBuffer* Buffer = nullptr;
+		MeshPlacement* Mesh = nullptr;
+		User *Previous = nullptr, *Next = nullptr;
+	};
+
+	void MoveIn(Ref<PoolRange> home, uint32_t lane);
+	void TellUsers();
+	void Evict(CommandRecorder&) override { LeaveHome(); }
+	void LeaveSharedPools() override;
+
+	Ref<PoolRange> m_Home;
+	uint32_t m_Lane = 0;
+	/// The bytes that its home lacks.
+	size_t m_DirtyBegin = 0, m_DirtyEnd = 0;
+	/// Where the present contents are, for this one pass, while its home has older ones that the pass also reads.
+	uint32_t m_CopyFirst = 0;
+	uint64_t m_CopyPass = 0;
+	User* m_FirstUser = nullptr;
 };
 
 /// Vertices on the GPU, with the layout that says what their bytes mean.
-class VertexBuffer final : public Buffer
+class VertexBuffer final : public MeshBuffer
 {
 public:
 	static Ref<VertexBuffer> Create(const void* data, size_t bytes);
@@ -99,14 +135,14 @@ public:
 private:
 	friend struct MeshData;
 
-	VertexBuffer(const void* data, size_t bytes) : Buffer("VertexBuffer", data, bytes) {}
-	explicit VertexBuffer(Storage storage) : Buffer("VertexBuffer", std::move(storage)) {}
+	VertexBuffer(const void* data, size_t bytes) : MeshBuffer("VertexBuffer", data, bytes) {}
+	explicit VertexBuffer(Storage storage) : MeshBuffer("VertexBuffer", std::move(storage)) {}
 
 	BufferLayout m_Layout;
 };
 
 /// The order in which a mesh's vertices are drawn, as 16-bit or 32-bit numbers.
-class IndexBuffer final : public Buffer
+class IndexBuffer final : public MeshBuffer
 {
 public:
 	/// `count` is the number of indices, not of bytes.
@@ -137,6 +173,8 @@ public:
 	uint32_t GetIndex(size_t position) const;
 	/// The largest index in a range.
 	uint32_t GetHighest(uint32_t first, uint32_t count) const;
+	/// No index in it is larger, though one that has been overwritten may be the one that set this.
+	uint32_t GetCeiling() const;
 
 	/// Does nothing: a VertexArray holds its buffers.
 	void Bind() const {}
@@ -148,7 +186,7 @@ private:
 
 	IndexBuffer(const void* indices, size_t count, uint32_t indexBytes);
 	IndexBuffer(Storage storage, uint32_t indexBytes)
-	    : Buffer("IndexBuffer", std::move(storage)), m_IndexBytes(indexBytes)
+	    : MeshBuffer("IndexBuffer", std::move(storage)), m_IndexBytes(indexBytes)
 	{
 	}
 
@@ -158,6 +196,7 @@ private:
 	/// The last answer of GetHighest, and what it was for.
 	mutable std::tuple<uint64_t, uint32_t, uint32_t> m_HighestOf;
 	mutable uint32_t m_Highest = 0;
+	mutable std::optional<uint32_t> m_Ceiling;
 };
 
 /// Feeds the uniform block that has `layout(std140, binding = N)`.
@@ -175,17 +214,25 @@ public:
 	~UniformBuffer() override { BeforeDestruction(); }
 
 	/// Draws that were already made keep the old data.
-	void SetData(const void* data, size_t bytes, size_t offset = 0) { Write(data, bytes, offset); }
+	void SetData(const void* data, size_t bytes, size_t offset = 0);
 
 	/// Takes the binding back from a buffer that was made or bound since.
 	void Bind();
 
 private:
+	friend class DrawResolver;
+
 	UniformBuffer(size_t bytes, uint32_t binding);
 
+	/// Where a draw that is recorded now finds the first `bytes`.
+	Gpu::BufferSlice Use(CommandRecorder& recorder, uint32_t bytes);
+	void Evict(CommandRecorder&) override {}
 	void Restore() override;
 
 	uint32_t m_Binding;
+	/// Each frame, and each version, has a copy of its own.
+	Gpu::BufferSlice m_Staged;
+	uint64_t m_StagedEpoch = 0;
 };
 
 }

@@ -31,6 +31,7 @@ Framebuffer::Framebuffer(const FramebufferSpecification& specification) : m_Spec
 		                                           .Format = stored,
 		                                           .GenerateMips = false,
 		                                           .Wrap = TextureWrap::ClampToEdge}));
+		m_Attachments.back()->LeaveFamily();
 		m_Attachments.back()->m_RenderTarget = true;
 		m_Attachments.back()->m_Owner = this;
 	}
@@ -110,8 +111,11 @@ Gpu::Pass Framebuffer::MakePass(CommandRecorder& recorder, const Clears& clears)
 	const bool multisampled = pass.Formats.Samples > 1;
 	for (size_t i = 0; i < m_Attachments.size(); i++)
 		if (!multisampled || i < pass.Formats.CountResolves())
+		{
+			m_Attachments[i]->Use(recorder);
 			(multisampled ? pass.Attachments[i].Resolve : pass.Attachments[i].Texture) =
-			    m_Attachments[i]->Use(recorder);
+			    m_Attachments[i]->m_Seat.Handle;
+		}
 
 	// Some may be left from a try that ran out of memory, and none of those has been cleared.
 	const bool newSamples = multisampled && m_Multisampled.size() < m_Attachments.size();
@@ -238,7 +242,7 @@ Image Framebuffer::ReadImage(uint32_t index)
 
 void Framebuffer::Evict(CommandRecorder&)
 {
-	m_LostSamples |= !m_Multisampled.empty() && m_Formats.ResolvesDepth;
+	m_LostSamples |= !m_Multisampled.empty() && !m_Formats.ForWindow;
 	DiscardSamples();
 }
 

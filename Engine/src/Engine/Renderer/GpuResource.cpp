@@ -20,11 +20,6 @@ GpuResource::~GpuResource()
 		m_Next->m_Previous = m_Previous;
 }
 
-void GpuResource::MarkUsed(const CommandRecorder& recorder) const
-{
-	m_LastPass = recorder.GetPassNumber();
-}
-
 bool GpuResource::IsUsedByOpenPass() const
 {
 	const RenderContext* context = RenderContext::Find();

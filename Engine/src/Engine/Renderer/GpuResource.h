@@ -23,7 +23,10 @@ protected:
 	/// Runs when a device has started.
 	virtual void Restore() {}
 
-	void MarkUsed(const CommandRecorder& recorder) const;
+	/// Lets go of its room in the buffers that meshes share, so that those can be packed anew.
+	virtual void LeaveSharedPools() {}
+
+	void MarkUsed(uint64_t pass) const { m_LastPass = pass; }
 	bool IsUsedByOpenPass() const;
 	/// Settles the waiting draws that use this resource, so that a change cannot reach back to them.
 	void BeforeChange() const;

@@ -27,14 +27,16 @@ enum class DrawOrder : uint8_t
 enum class BatchBreak : uint8_t
 {
 	Shader,
+	/// The mesh has another layout or topology, or is very large.
 	Mesh,
+	/// A texture has another size, format or sampling.
 	Texture,
 	State,
-	/// The camera changed, or a uniform too large to be per-object.
+	/// The camera or a uniform buffer changed, or a uniform too large to be per-object.
 	Uniform,
 	/// Merging is off, or the draw is instanced, or the shader reads gl_InstanceID.
 	NotMergeable,
-	/// New data, a clear, another target, viewport or scissor, or another scene.
+	/// New pixels, a clear, another target, viewport or scissor, or another scene.
 	Other,
 	Count
 };
@@ -96,11 +98,11 @@ public:
 	                                          const glm::mat4& transform = glm::mat4(1.0f))
 	{
 		const Detail::OpenRun& run = Detail::g_OpenRun;
-		if (run.Program == shader.get() && run.Mesh == mesh.get() && run.Cursor != run.End) [[likely]]
+		if (run.Program == shader.get() && run.Cursor != run.End &&
+		    (run.Mesh == mesh.get() || TryChangeMesh(mesh.get()))) [[likely]]
 			Detail::AppendRecord(transform);
-		else
-			Submit(shader, mesh, glm::mat4(transform),
-			       DrawRange()); // Of a copy, or the caller's would have to live in memory.
+		else // Passing a copy lets the compiler keep the caller's matrix in registers on the usual path.
+			Submit(shader, mesh, glm::mat4(transform), DrawRange());
 	}
 
 	/// The same for part of a mesh, or for several instances of it.
@@ -128,6 +130,17 @@ public:
 	static Image CaptureWindow();
 	/// Returns when the GPU has finished all that was drawn.
 	static void WaitIdle();
+
+private:
+	[[gnu::always_inline]] static bool TryChangeMesh(VertexArray* mesh)
+	{
+		Detail::OpenRun& run = Detail::g_OpenRun;
+		if (!mesh || mesh->m_Placed.Kind != run.MeshKind)
+			return false;
+		*run.NextChange++ = {mesh, run.Cursor};
+		run.Mesh = mesh;
+		return true;
+	}
 };
 
 }

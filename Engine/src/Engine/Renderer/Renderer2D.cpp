@@ -8,13 +8,22 @@
 
 namespace Engine {
 
+struct Detail::SpriteShader
+{
+	/// A slot holds no Ref, so a change of sprite counts none, and no sprite is kept alive.
+	static void ReadSpriteSlot(Shader& shader)
+	{
+		for (UniformStore::SamplerState& sampler : shader.m_Uniforms->Samplers)
+			sampler.Slot = RenderContext::SpriteSlot;
+	}
+};
+
 namespace {
 
 enum class Kind2D : uint8_t
 {
 	Flat,
 	Textured,
-	Layered,
 	Trimmed,
 	Circle,
 	Line,
@@ -56,8 +65,6 @@ struct State2D
 	struct Painter
 	{
 		Ref<Shader> Program;
-		/// 0 is no texture's ID.
-		uint32_t TextureID = 0;
 		int EntityID = -1;
 	};
 
@@ -66,6 +73,8 @@ struct State2D
 	Ref<VertexArray> Quad = Mesh::Quad().Upload(), LineQuad = Mesh::Quad().Upload();
 
 	float LineWidth = 2.0f;
+	/// Whether this scene has drawn from an atlas with the shader that clamps.
+	bool HasClampedAtlas = false;
 	uint32_t DrawCalls = 0, DrawsAtBegin = 0;
 	std::optional<std::pair<glm::mat4, DrawOrder>> OuterScene;
 };
@@ -84,12 +93,13 @@ bool IsPremultiplied()
 
 [[gnu::noinline]] Ref<Shader> Make2DShader(Style2D style)
 {
-	constexpr std::array kinds = {"FLAT", "TEXTURED", "LAYERED", "TRIMMED", "CIRCLE", "LINE", "TEXT"};
+	constexpr std::array kinds = {"FLAT", "TEXTURED", "TRIMMED", "CIRCLE", "LINE", "TEXT"};
 	const std::string start = fmt::format("#define {}\n{}{}", kinds.at(size_t(style.Kind)),
 	                                      style.Premultiplied ? "#define PREMULTIPLIED\n" : "",
 	                                      style.Guard == Edges::Inset ? "#define INSET\n" : "");
 	Ref<Shader> shader =
 	    Shader::Create("Renderer2D", start + std::string(Shaders2D::Vertex), start + std::string(Shaders2D::Fragment));
+	Detail::SpriteShader::ReadSpriteSlot(*shader);
 	if (style.Guard == Edges::Sampler)
 		shader->OverrideSampling({.Wrap = TextureWrap::ClampToEdge});
 	else if (style.Guard == Edges::Inset)
@@ -111,10 +121,9 @@ bool IsPremultiplied()
 	return painter;
 }
 
-void UseTexture(State2D::Painter& painter, const Ref<const Texture>& texture)
+void UseTexture(const Texture& texture)
 {
-	if (std::exchange(painter.TextureID, texture->GetRendererID()) != texture->GetRendererID())
-		painter.Program->SetTexture("u_Texture", texture);
+	RenderContext::Get("Using Renderer2D").BindTexture(texture, RenderContext::SpriteSlot);
 }
 
 /// An empty third column tells the shaders that the matrix is to be used as it is.
@@ -131,20 +140,18 @@ glm::vec4 MapCorners(const glm::vec4& corners, const glm::vec4& region)
 
 /// A whole sprite in an atlas can skip clamping, and its quad can leave out a transparent margin. Multisampling and
 /// wireframes shade pixels whose centres are outside the quad, and a premultiplied margin may glow.
-bool CanTrim(const State2D& state, const SpritePlace& place)
+bool CanTrim(const State2D& state)
 {
 	const RenderContext& context = RenderContext::Get("Using Renderer2D");
 	// Going back and forth between two shaders would cost a draw each time.
-	const bool pageIsClamped = state.Painters[Style2D{Kind2D::Textured, false, Edges::Inset}.GetIndex()].TextureID ==
-	                           place.Page->GetRendererID();
-	return !pageIsClamped && context.GetTargetFormats().Samples <= 1 && !context.Settings.State.Wireframe &&
+	return !state.HasClampedAtlas && context.GetTargetFormats().Samples <= 1 && !context.Settings.State.Wireframe &&
 	       !IsPremultiplied();
 }
 
 void DrawTrimmed(State2D& state, const glm::mat4& packed, const SpriteCopy& copy, const glm::vec4& tint, int entityID)
 {
 	State2D::Painter& painter = StartQuad(state, {Kind2D::Trimmed}, tint, entityID);
-	UseTexture(painter, copy.Place.Page);
+	UseTexture(*copy.Place.Page);
 	painter.Program->SetFloat4("u_Trim", copy.Visible);
 	painter.Program->SetFloat4("u_Region", copy.Place.Region);
 	Renderer::Submit(painter.Program, state.Quad, packed);
@@ -158,10 +165,10 @@ void DrawSprite(const glm::mat4& packed, SpriteSource sprite, float tiling, cons
 		throw Error("Renderer2D: a SubTexture2D cannot be tiled. Give the tile a Texture2D of its own.");
 	State2D& state = GetState();
 	const Ref<Texture2D>& texture = sprite.Region ? sprite.Region->GetTexture() : *sprite.Whole;
-	const SpriteCopy& copy = SpriteCopy::Of(*texture);
-	if (copy.Place.InAtlas && !sprite.Region && tiling == 1.0f && CanTrim(state, copy.Place))
+	const SpriteCopy* copy = SpriteCopy::Of(*texture);
+	if (copy && !sprite.Region && tiling == 1.0f && CanTrim(state))
 	{
-		DrawTrimmed(state, packed, copy, tint, entityID);
+		DrawTrimmed(state, packed, *copy, tint, entityID);
 		return;
 	}
 
@@ -171,27 +178,22 @@ void DrawSprite(const glm::mat4& packed, SpriteSource sprite, float tiling, cons
 	    glm::min(0.5f / glm::vec2(texture->GetWidth(), texture->GetHeight()), glm::abs(to - from) * 0.5f);
 	glm::vec4 region(from, to), limits(glm::min(from, to) + inset, glm::max(from, to) - inset);
 
-	const SpritePlace& place = copy.Place;
-	const bool wraps = tiling != 1.0f || glm::clamp(limits, 0.0f, 1.0f) != limits,
-	           onPage = place.Page && !(place.InAtlas && wraps);
-	const Style2D style{onPage && !place.InAtlas ? Kind2D::Layered : Kind2D::Textured, IsPremultiplied(),
-	                    tiling != 1.0f                   ? Edges::Nothing
-	                    : sprite.Region || place.InAtlas ? Edges::Inset
-	                                                     : Edges::Sampler};
+	const bool inAtlas = copy && tiling == 1.0f && glm::clamp(limits, 0.0f, 1.0f) == limits;
+	const Style2D style{Kind2D::Textured, IsPremultiplied(),
+	                    tiling != 1.0f          ? Edges::Nothing
+	                    : sprite.Region || copy ? Edges::Inset
+	                                            : Edges::Sampler};
 	State2D::Painter& painter = StartQuad(state, style, tint, entityID);
-	if (onPage)
+	UseTexture(inAtlas ? *copy->Place.Page : *texture);
+	if (inAtlas)
 	{
-		UseTexture(painter, place.Page);
-		region = MapCorners(region, place.Region);
-		limits = MapCorners(limits, place.Region);
+		state.HasClampedAtlas = true;
+		region = MapCorners(region, copy->Place.Region);
+		limits = MapCorners(limits, copy->Place.Region);
 	}
-	else if (painter.TextureID != texture->GetRendererID())
-		UseTexture(painter, texture);
 	painter.Program->SetFloat4("u_Region", region);
 	if (style.Guard == Edges::Inset)
 		painter.Program->SetFloat4("u_Limits", limits);
-	if (style.Kind == Kind2D::Layered)
-		painter.Program->SetFloat2("u_Detail", {float(place.Layer), 0.0f});
 	Renderer::Submit(painter.Program, state.Quad, packed);
 }
 
@@ -222,10 +224,7 @@ void Renderer2D::EndScene()
 		throw Error("Renderer2D::EndScene: no 2D scene is open. Call Renderer2D::BeginScene first.");
 	Renderer::EndScene();
 	state.DrawCalls += context.Batches.CountDraws() - state.DrawsAtBegin;
-	// Nothing here may keep a user's texture alive.
-	for (State2D::Painter& painter : state.Painters)
-		if (std::exchange(painter.TextureID, 0) != 0)
-			painter.Program->SetTexture("u_Texture", nullptr);
+	state.HasClampedAtlas = false;
 	if (state.OuterScene)
 		Renderer::BeginScene(state.OuterScene->first, state.OuterScene->second);
 }
@@ -321,7 +320,7 @@ void Renderer2D::DrawString(std::string_view text, const Ref<Font>& font, const 
 	for (const PlacedGlyph& glyph : (font ? font : Font::GetDefault())->Place(text, params))
 	{
 		State2D::Painter& painter = StartQuad(state, style, params.Color, entityID);
-		UseTexture(painter, *glyph.Page);
+		UseTexture(**glyph.Page);
 		painter.Program->SetFloat4("u_Region", glyph.Region);
 		painter.Program->SetFloat2("u_Detail", {Font::FieldRange, 0.0f});
 		Renderer::Submit(painter.Program, state.Quad,

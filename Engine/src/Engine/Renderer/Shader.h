@@ -17,6 +17,10 @@ class ShaderProgram;
 class Texture;
 class UniformStore;
 
+namespace Detail {
+struct SpriteShader;
+}
+
 namespace Glsl {
 struct ShaderSource;
 }
@@ -162,6 +166,7 @@ private:
 	friend class Batcher;
 	friend class DrawResolver;
 	friend class RenderCommand;
+	friend struct Detail::SpriteShader;
 
 	explicit Shader(std::string name);
 

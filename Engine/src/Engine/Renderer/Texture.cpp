@@ -5,6 +5,7 @@
 #include "Engine/Core/Image.h"
 #include "Engine/Renderer/Internal/PixelConversion.h"
 #include "Engine/Renderer/Internal/RenderContext.h"
+#include "Engine/Renderer/Internal/TextureFamily.h"
 
 #include <bit>
 #include <unordered_map>
@@ -33,7 +34,8 @@ Texture::Texture(const TextureSpecification& specification, Gpu::TextureShape sh
 Texture::~Texture()
 {
 	BeforeDestruction();
-	RenderContext::Discard(m_Handle);
+	LeaveDevice();
+	LeaveFamily();
 	GetTexturesByID().erase(m_ID);
 }
 
@@ -81,11 +83,28 @@ void Texture::Replace(const TextureSpecification& specification, Bytes storedPix
 
 	BeforeChange();
 	m_Version++;
-	RenderContext::Discard(m_Handle);
+	LeaveDevice();
+	LeaveFamily();
 	m_Specification = specification;
 	m_Specification.Format = format;
 	m_Specification.GenerateMips &= format < ImageFormat::R32I;
 	m_StoredPixels = std::move(storedPixels);
+	if (m_Shape == Gpu::TextureShape::Flat && !m_RenderTarget && format != ImageFormat::Depth)
+		m_Family = TextureFamily::Join(Describe());
+}
+
+void Texture::LeaveDevice() const
+{
+	if (m_Seat.Page)
+		m_Family->Unseat(m_Seat, RenderContext::Find()->GetRecorder());
+	RenderContext::Discard(m_Seat.Handle);
+	m_Seat = {};
+}
+
+void Texture::LeaveFamily()
+{
+	if (m_Family)
+		std::exchange(m_Family, nullptr)->Leave();
 }
 
 void Texture::Watch(std::function<DecodedImage(AssetWatch&)> decode)
@@ -116,11 +135,7 @@ void Texture::Bind(uint32_t slot) const
 	RenderContext& context = RenderContext::Get("Texture::Bind");
 	if (slot >= Gpu::MaxTextureSlots)
 		throw Error("Texture::Bind: the slot is {}, but must be 0 to {}", slot, Gpu::MaxTextureSlots - 1);
-	const Texture*& bound = context.Bound.Textures[size_t(m_Shape)][slot];
-	if (bound == this)
-		return;
-	context.Batches.CloseRun();
-	bound = this;
+	context.BindTexture(*this, slot);
 }
 
 void Texture::SetFilter(TextureFilter minFilter, TextureFilter magFilter)
@@ -142,8 +157,8 @@ void Texture::SetWrap(TextureWrap wrap)
 Gpu::TextureDesc Texture::Describe() const
 {
 	const auto levels = uint32_t(m_Specification.GenerateMips ? std::bit_width(std::max(GetWidth(), GetHeight())) : 1);
-	return {GetWidth(), GetHeight(),   GetStoredFormat(m_Specification.Format), levels, 1, m_Shape,
-	        m_Layers,   m_RenderTarget};
+	return {GetWidth(),     GetHeight(), GetStoredFormat(m_Specification.Format), levels, 1, m_Shape, m_Layers,
+	        m_RenderTarget, m_ForWindow};
 }
 
 size_t Texture::GetStoredBytes(const Rect& area) const
@@ -152,54 +167,60 @@ size_t Texture::GetStoredBytes(const Rect& area) const
 }
 
 void Texture::Upload(CommandRecorder& recorder, std::span<const std::byte> storedPixels, uint32_t face,
-                     const Rect& area, bool withMips) const
+                     const Rect& area) const
 {
-	recorder.List.Commands.emplace_back(
-	    Gpu::UploadTexture{recorder.Stage(storedPixels), m_Handle, area, face, withMips && Describe().MipLevels > 1});
+	recorder.List.Commands.emplace_back(Gpu::UploadTexture{recorder.Stage(storedPixels), m_Seat.Handle, area,
+	                                                       m_Seat.Layer + face, Describe().MipLevels > 1});
 }
 
-Gpu::TextureHandle Texture::Use(CommandRecorder& recorder) const
+void Texture::Use(CommandRecorder& recorder) const
 {
-	MarkUsed(recorder);
-	if (m_Handle)
-		return m_Handle;
-	m_Handle = recorder.GetDevice().CreateTexture(Describe());
+	MarkUsed(recorder.GetPassNumber());
+	if (!m_Seat.Handle) [[unlikely]]
+		MakeOnDevice(recorder);
+}
+
+void Texture::MakeOnDevice(CommandRecorder& recorder) const
+{
+	if (m_Family)
+		m_Family->Seat(m_Seat, recorder);
+	else
+		m_Seat = {recorder.GetDevice().CreateTexture(Describe()), 0, NextSerialNumber()};
 	if (m_StoredPixels.empty() && m_RenderTarget)
 	{
-		Gpu::Pass clear{.Area = GetWholeArea()};
+		Gpu::Pass clear{.Formats = {.ForWindow = m_ForWindow}, .Area = GetWholeArea()};
 		clear.Formats.Add(Describe().Format);
-		clear.Attachments[0] = {m_Handle, {}, Gpu::GetBlankValue(Describe().Format)};
+		clear.Attachments[0] = {m_Seat.Handle, {}, Gpu::GetBlankValue(Describe().Format)};
 		recorder.List.Commands.emplace_back(clear);
-		return m_Handle;
+		return;
 	}
 	const size_t faceBytes = GetStoredBytes(GetWholeArea());
 	try
 	{
 		m_StoredPixels.resize(faceBytes * CountFaces());
 		for (uint32_t face = 0; face < CountFaces(); face++)
-			Upload(recorder, std::span(m_StoredPixels).subspan(face * faceBytes, faceBytes), face, GetWholeArea(),
-			       face + 1 == CountFaces());
+			Upload(recorder, std::span(m_StoredPixels).subspan(face * faceBytes, faceBytes), face, GetWholeArea());
 	}
 	catch (...)
 	{
-		recorder.Discard(m_Handle); // The pixels are kept for the next try.
+		LeaveDevice(); // The pixels are kept for the next try.
 		throw;
 	}
 	m_StoredPixels = Bytes();
-	return m_Handle;
 }
 
 void Texture::Evict(CommandRecorder& recorder)
 {
-	if (!m_Handle)
+	// What is discarded lasts until the next commands run, so it can still be read.
+	const Detail::TextureSeat seat = m_Seat;
+	LeaveDevice();
+	if (!seat.Handle || m_ForWindow) // The window starts each frame afresh.
 		return;
 	const size_t faceBytes = GetStoredBytes(GetWholeArea());
-	Gpu::TextureHandle handle = std::exchange(m_Handle, {});
 	m_StoredPixels.resize(faceBytes * CountFaces());
 	for (uint32_t face = 0; face < CountFaces(); face++)
-		recorder.GetDevice().ReadPixels(handle, face, GetWholeArea(),
+		recorder.GetDevice().ReadPixels(seat.Handle, seat.Layer + face, GetWholeArea(),
 		                                std::span(m_StoredPixels).subspan(face * faceBytes, faceBytes));
-	recorder.Discard(handle);
 }
 
 void Texture::Write(const void* pixels, size_t bytes, uint32_t face, const Rect& area)
@@ -224,17 +245,17 @@ void Texture::Write(const void* pixels, size_t bytes, uint32_t face, const Rect&
 	m_Version++;
 	const std::span given(static_cast<const std::byte*>(pixels), bytes);
 	RenderContext* context = RenderContext::Find();
-	if (context && (m_Handle || m_RenderTarget))
+	if (context && (m_Seat.Handle || m_RenderTarget))
 	{
 		if (IsUsedByOpenPass() || m_RenderTarget)
 			context->EndPass();
 		context->LimitStagedMemory();
-		if (!m_Handle)
+		if (!m_Seat.Handle)
 			Use(context->GetRecorder());
 		if (IsStoredAsGiven(format))
-			Upload(context->GetRecorder(), given, face, area, true);
+			Upload(context->GetRecorder(), given, face, area);
 		else
-			Upload(context->GetRecorder(), ToStored(given, format), face, area, true);
+			Upload(context->GetRecorder(), ToStored(given, format), face, area);
 		return;
 	}
 	const Bytes stored = ToStored(given, format);
@@ -250,15 +271,15 @@ void Texture::Write(const void* pixels, size_t bytes, uint32_t face, const Rect&
 Bytes Texture::Read(uint32_t face, const Rect& area)
 {
 	MainThread::Check("Reading a texture");
-	if (!m_Handle && !m_RenderTarget && m_StoredPixels.size() == GetStoredBytes(area))
+	if (!m_Seat.Handle && !m_RenderTarget && m_StoredPixels.size() == GetStoredBytes(area))
 		return FromStored(m_StoredPixels, m_Specification.Format);
 	RenderContext& context = RenderContext::Get("Reading a texture");
 	CommandRecorder& recorder = context.GetRecorder();
 	context.EndPass();
-	const Gpu::TextureHandle handle = Use(recorder);
+	Use(recorder);
 	recorder.Execute();
 	Bytes pixels(GetStoredBytes(area));
-	recorder.GetDevice().ReadPixels(handle, face, area, pixels);
+	recorder.GetDevice().ReadPixels(m_Seat.Handle, m_Seat.Layer + face, area, pixels);
 	return FromStored(std::move(pixels), m_Specification.Format);
 }
 

@@ -8,7 +8,24 @@ namespace Engine {
 
 class Framebuffer;
 class SpriteCopy;
+class TextureFamily;
 struct DecodedImage;
+struct TexturePage;
+
+namespace Detail {
+
+/// Where a texture is on the device.
+struct TextureSeat
+{
+	Gpu::TextureHandle Handle;
+	uint32_t Layer = 0;
+	/// A serial number, equal for layers of one array. Unlike the handle, it stays when the array grows.
+	uint64_t Home = 0;
+	/// Null for a texture that has no family.
+	TexturePage* Page = nullptr;
+};
+
+}
 
 /// A texture's size, format and sampling.
 struct TextureSpecification
@@ -73,9 +90,13 @@ private:
 	friend class RenderContext;
 
 	/// Makes it on the device if it is not there.
-	Gpu::TextureHandle Use(CommandRecorder& recorder) const;
-	void Upload(CommandRecorder& recorder, std::span<const std::byte> storedPixels, uint32_t face, const Rect& area,
-	            bool withMips) const;
+	void Use(CommandRecorder& recorder) const;
+	void MakeOnDevice(CommandRecorder& recorder) const;
+	void LeaveDevice() const;
+	/// From now on it shares no array. It must not be on the device.
+	void LeaveFamily();
+	void Upload(CommandRecorder& recorder, std::span<const std::byte> storedPixels, uint32_t face,
+	            const Rect& area) const;
 	void Evict(CommandRecorder& recorder) override;
 	void CheckSize(uint32_t width, uint32_t height, ImageFormat format) const;
 	Gpu::TextureDesc Describe() const;
@@ -84,14 +105,15 @@ private:
 
 	size_t GetStoredBytes(const Rect& area) const;
 
+	mutable Detail::TextureSeat m_Seat;
 	TextureSpecification m_Specification;
 	Gpu::TextureShape m_Shape;
 	uint32_t m_Layers;
 	uint64_t m_Version = 0;
-	bool m_Loaded = true, m_RenderTarget = false;
+	bool m_Loaded = true, m_RenderTarget = false, m_ForWindow = false;
 	uint32_t m_ID;
 	const Framebuffer* m_Owner = nullptr;
-	mutable Gpu::TextureHandle m_Handle;
+	TextureFamily* m_Family = nullptr;
 	/// Held only while the device has no copy.
 	mutable std::vector<std::byte> m_StoredPixels;
 	AssetWatch m_Watch;

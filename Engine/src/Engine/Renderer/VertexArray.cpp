@@ -1,7 +1,7 @@
 #include "Engine/Renderer/VertexArray.h"
 
 #include "Engine/Core/Error.h"
-#include "Engine/Renderer/Internal/RepeatedMesh.h"
+#include "Engine/Renderer/Internal/RenderContext.h"
 
 #include <cstring>
 
@@ -16,7 +16,14 @@ VertexArray::VertexArray(Topology topology) : m_Topology(CheckTopology(topology)
 
 VertexArray::~VertexArray()
 {
-	BeforeDestruction();
+	RenderContext::LogFailure([&] { ForgetPlacement(); });
+}
+
+void VertexArray::ForgetPlacement()
+{
+	MainThread::Check("Changing a GPU resource");
+	if (m_Placement)
+		m_Placement->Forget();
 }
 
 Ref<VertexArray> VertexArray::Create(const Ref<VertexBuffer>& vertices, const Ref<IndexBuffer>& indices,
@@ -35,25 +42,25 @@ void VertexArray::AddVertexBuffer(const Ref<VertexBuffer>& buffer)
 	if (m_VertexBuffers.size() == Gpu::MaxVertexAttributes)
 		throw Error("VertexArray::AddVertexBuffer: a mesh has at most {} buffers. To change data, use SetData.",
 		            Gpu::MaxVertexAttributes);
-	BeforeChange();
+	ForgetPlacement();
 	m_VertexBuffers.push_back(buffer);
 }
 
 void VertexArray::SetIndexBuffer(const Ref<IndexBuffer>& buffer)
 {
-	BeforeChange();
+	ForgetPlacement();
 	m_IndexBuffer = buffer;
 }
 
 void VertexArray::SetTopology(Topology topology)
 {
-	BeforeChange();
+	ForgetPlacement();
 	m_Topology = CheckTopology(topology);
 }
 
 void VertexArray::SetBounds(const std::optional<Bounds>& bounds)
 {
-	BeforeChange();
+	ForgetPlacement();
 	m_PromisedBounds = bounds;
 }
 

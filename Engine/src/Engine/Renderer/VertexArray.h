@@ -2,10 +2,9 @@
 
 #include "Engine/Math/Bounds.h"
 #include "Engine/Renderer/Buffer.h"
+#include "Engine/Renderer/OpenRun.h"
 
 namespace Engine {
-
-class RepeatedMesh;
 
 /// A mesh: vertex buffers, indices if it has any, and how they join. Locations follow the layouts in order.
 class VertexArray final : public GpuResource
@@ -57,13 +56,19 @@ public:
 	const std::optional<Bounds>& MeasureBounds(const PositionAttribute& attribute) const;
 
 private:
-	friend class DrawResolver;
 	friend class Batcher;
+	friend class MeshPlacement;
+	friend class Renderer;
+	friend class RepeatedMeshes;
+	friend class RunQueue;
 
 	explicit VertexArray(Topology topology);
 
-	void Evict(CommandRecorder&) override {}
+	void ForgetPlacement();
+	void Evict(CommandRecorder&) override { ForgetPlacement(); }
+	void LeaveSharedPools() override { ForgetPlacement(); }
 
+	Detail::PlacedMesh m_Placed;
 	std::vector<Ref<VertexBuffer>> m_VertexBuffers;
 	Ref<IndexBuffer> m_IndexBuffer;
 	Topology m_Topology;
@@ -71,8 +76,7 @@ private:
 
 	mutable std::optional<Bounds> m_MeasuredBounds;
 	mutable std::tuple<PositionAttribute, uint64_t, uint32_t> m_MeasuredFor;
-	Scope<RepeatedMesh> m_Repeated;
-	uint64_t m_LastRepeatSignature = 0;
+	Scope<MeshPlacement> m_Placement;
 };
 
 /// The part of a mesh to draw, in indices or, if it has none, in vertices.

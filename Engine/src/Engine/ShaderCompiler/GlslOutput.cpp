@@ -28,7 +28,7 @@ static void GiveLoopsASideEffect(Module& module)
 	}
 }
 
-std::string WriteGlsl(Module& module)
+std::string WriteGlsl(Module& module, bool withFirstInstance)
 {
 	GiveLoopsASideEffect(module);
 	try
@@ -36,7 +36,7 @@ std::string WriteGlsl(Module& module)
 		spirv_cross::CompilerGLSL compiler(module.Assemble());
 		spirv_cross::CompilerGLSL::Options options;
 		options.version = 450;
-		options.vertex.support_nonzero_base_instance = false;
+		options.vertex.support_nonzero_base_instance = withFirstInstance;
 		compiler.set_common_options(options);
 		return compiler.compile();
 	}

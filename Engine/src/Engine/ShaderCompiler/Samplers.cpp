@@ -54,7 +54,15 @@ Sampler DescribeSampler(const Module& module, const std::string& name, Id type)
 		            "sampler2DArray or samplerCube.",
 		            name);
 	using enum Gpu::TextureShape;
-	return {name, 0, GetKind(module, image[0]), cube ? Cube : arrayed ? Array : Flat, shadow};
+	return {name,
+	        0,
+	        GetKind(module, image[0]),
+	        cube      ? Cube
+	        : arrayed ? Array
+	                  : Flat,
+	        shadow,
+	        std::nullopt,
+	        !cube && !arrayed && !shadow};
 }
 
 /// The stage's samplers are numbered in the order declared. Wherever the code refers to one, that becomes its number,
@@ -297,6 +305,9 @@ private:
 	/// Repeats the instruction at `use` for each sampler that it may read.
 	Module::Cursor ReadChosen(Module::Cursor use, const Choice& choice)
 	{
+		if (use->Op >= spv::OpImageSampleProjImplicitLod && use->Op <= spv::OpImageSampleProjDrefExplicitLod)
+			for (const uint32_t number : choice.Numbers)
+				m_Interface.Samplers[m_Leaves.at(number).Sampler].FitsLayers = false;
 		const auto rest = std::next(use);
 		if (choice.Numbers.size() == 1)
 		{

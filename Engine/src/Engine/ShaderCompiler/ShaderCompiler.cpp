@@ -9,6 +9,7 @@
 #include "Engine/ShaderCompiler/Safety.h"
 #include "Engine/ShaderCompiler/Samplers.h"
 #include "Engine/ShaderCompiler/StageLinks.h"
+#include "Engine/ShaderCompiler/TextureLayers.h"
 
 #include <spirv-tools/libspirv.hpp>
 
@@ -75,8 +76,9 @@ CompiledShader Link(const StageSpirv& vertexSpirv, const StageSpirv& fragmentSpi
 
 	const auto reads = [](Module& module, spv::BuiltIn builtIn) { return module.IsUsed(module.FindBuiltIn(builtIn)); };
 	interface.ReadsInstanceIndex = reads(vertex, spv::BuiltInInstanceIndex);
-	interface.ReadsVertexOrPrimitiveIndex =
-	    reads(vertex, spv::BuiltInVertexIndex) || reads(fragment, spv::BuiltInPrimitiveId);
+	interface.ReadsVertexIndex = reads(vertex, spv::BuiltInVertexIndex);
+	interface.ReadsPrimitiveIndex = reads(fragment, spv::BuiltInPrimitiveId);
+	DeclareLayerUniforms(interface);
 	interface.Position = ProvePosition(vertex, shader.Vertex.Loose, interface);
 	ClampIndices(vertex);
 	ClampIndices(fragment);

@@ -29,6 +29,8 @@ struct RecordField
 	uint32_t Uniform = 0;
 	/// Bytes from the start of the object's record.
 	uint32_t Offset = 0;
+
+	bool operator==(const RecordField&) const = default;
 };
 
 struct VariantDesc
@@ -40,10 +42,16 @@ struct VariantDesc
 	bool WithGlsl = false;
 };
 
-/// What a merged draw tells the vertex stage. The mesh is in its buffers `copies` times over, and object
-/// `instance * copies + vertex / verticesPerCopy` reads that record. Objects past `objects` are not drawn.
-std::array<uint32_t, 4> MakeDrawConstants(uint32_t recordsOffset, uint32_t objects, uint32_t copies,
-                                          uint32_t verticesPerCopy);
+/// A repeated mesh starts at a multiple of this many vertices, and has no more.
+constexpr uint32_t RepeatedVertices = 1024;
+constexpr uint32_t RecordBits = 22, MostVerticesPerCopy = 256;
+
+/// What tells a merged draw's vertex stage where its objects are. They have the buffer's records from `record` on:
+/// one for each instance or, in a repeated mesh, for each copy.
+constexpr uint32_t MakeFirstInstance(uint32_t record, uint32_t verticesPerCopy = 0)
+{
+	return verticesPerCopy << RecordBits | record;
+}
 
 /// The program that a device runs for one way of drawing with the shader.
 Gpu::ProgramDesc BuildVariant(const CompiledShader& shader, const VariantDesc& desc);

@@ -23,6 +23,9 @@ struct LooseUniform
 {
 	std::string Name, Type;
 	uint32_t Offset = 0, Size = 0, Alignment = 0;
+
+	/// See Sampler::LayerUniform.
+	bool IsLayer() const { return Name.empty(); }
 };
 
 /// What a setter can name: a whole loose uniform, or a part of a struct such as "lights[2].color".
@@ -47,6 +50,10 @@ struct Sampler
 	bool Shadow = false;
 	/// Its place among the program's textures, unless no stage reads it.
 	std::optional<uint32_t> Unit;
+	/// Whether all that the code does with it can be done with a layer of an array.
+	bool FitsLayers = true;
+	/// If so, the hidden float uniform that names the layer. While that is per-object, it reads an array.
+	std::optional<uint32_t> LayerUniform;
 };
 
 struct UniformBlock
@@ -76,6 +83,7 @@ struct PositionSource
 /// What a shader takes and gives.
 struct ShaderInterface
 {
+	/// The samplers' hidden ones come last, and lie past the end of the block.
 	std::vector<LooseUniform> Uniforms;
 	std::vector<UniformValue> Values;
 	/// The block of loose uniforms as their initialisers leave it.
@@ -92,8 +100,8 @@ struct ShaderInterface
 	Gpu::ShaderFeatures Features;
 
 	std::optional<PositionSource> Position;
-	/// Merging numbers instances, and repeating a mesh numbers vertices and primitives, so these rule them out.
-	bool ReadsInstanceIndex = false, ReadsVertexOrPrimitiveIndex = false;
+	/// Merging changes how instances are numbered, sharing a buffer vertices, and repeating a mesh primitives.
+	bool ReadsInstanceIndex = false, ReadsVertexIndex = false, ReadsPrimitiveIndex = false;
 };
 
 }

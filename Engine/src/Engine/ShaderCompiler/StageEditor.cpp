@@ -57,13 +57,13 @@ Id StageEditor::Extract(Id vector, uint32_t component)
 	return Code.Append(spv::OpCompositeExtract, GetPartType(Code, Code[vector].Type, 0), {vector, component});
 }
 
-Gpu::StageCode StageEditor::Finish(bool withGlsl)
+Gpu::StageCode StageEditor::Finish(const VariantDesc& desc)
 {
 	Code.Append(spv::OpReturn, 0, {});
 	Code.Append(spv::OpFunctionEnd, 0, {});
 	Gpu::StageCode result{Code.Assemble(), {}};
-	if (withGlsl)
-		result.Glsl = WriteGlsl(Code);
+	if (desc.WithGlsl)
+		result.Glsl = WriteGlsl(Code, desc.RecordBytes > 0);
 	return result;
 }
 

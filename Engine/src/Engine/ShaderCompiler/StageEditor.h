@@ -24,7 +24,7 @@ public:
 	Id Extract(Id vector, uint32_t component);
 	void CallUserMain() { Code.Append(spv::OpFunctionCall, Code[m_UserMain].Type, {m_UserMain}); }
 
-	Gpu::StageCode Finish(bool withGlsl);
+	Gpu::StageCode Finish(const VariantDesc& desc);
 
 	Module Code;
 	UniformReader Uniforms;

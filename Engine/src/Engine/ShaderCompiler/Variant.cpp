@@ -1,56 +1,38 @@
 #include "Engine/ShaderCompiler/ShaderCompiler.h"
 #include "Engine/ShaderCompiler/SpirvTypes.h"
 #include "Engine/ShaderCompiler/StageEditor.h"
+#include "Engine/ShaderCompiler/TextureLayers.h"
 
 #include <algorithm>
-#include <bit>
 
 namespace Engine::Glsl {
 
 namespace {
 
-struct ObjectLookup
-{
-	Id FirstRow, Exists;
-};
-
-/// The shader's half of MakeDrawConstants.
-ObjectLookup FindObject(StageEditor& vertex, uint32_t recordBytes)
+/// The shader's half of MakeFirstInstance. It returns the first row of the object's record.
+Id FindRecord(StageEditor& vertex, uint32_t recordBytes)
 {
 	Module& code = vertex.Code;
 	const Id uint = code.UInt(), real = code.Float();
-	const Id blockType = code.AddGlobal(spv::OpTypeStruct, {vertex.Uniforms.RowType()});
-	const Id block = code.AddVariable(spv::StorageClassPushConstant, blockType);
-	const std::string_view name = Gpu::DrawConstantsName;
-	code.SetName(block, name.substr(0, name.find('.')));
-	code.SetName(blockType, name.substr(name.find('.') + 1), 0);
-	code.Decorate(blockType, spv::DecorationBlock);
-	PlaceMember(code, blockType, 0, 0);
-
-	const Id constants = vertex.Load(code.Append(spv::OpAccessChain,
-	                                             code.Pointer(spv::StorageClassPushConstant, vertex.Uniforms.RowType()),
-	                                             {block, code.UIntConstant(0)}));
-	const Id firstRow = vertex.Extract(constants, 0), lastObject = vertex.Extract(constants, 1),
-	         copies = vertex.Extract(constants, 2);
-	const Id copiesPerVertex = code.Append(spv::OpBitcast, real, {vertex.Extract(constants, 3)});
 	const auto readIndex = [&](spv::BuiltIn builtIn) {
-		return vertex.Load(vertex.GetBuiltIn(builtIn, spv::StorageClassInput, code.Int()));
+		return code.Append(spv::OpBitcast, uint,
+		                   {vertex.Load(vertex.GetBuiltIn(builtIn, spv::StorageClassInput, code.Int()))});
 	};
+	const auto with = [&](spv::Op op, Id value, uint32_t constant) {
+		return code.Append(op, uint, {value, code.UIntConstant(constant)});
+	};
+	const auto toFloat = [&](Id value) { return code.Append(spv::OpConvertSToF, real, {value}); };
+	const Id instance = readIndex(spv::BuiltInInstanceIndex);
+	const Id perCopy = with(spv::OpShiftRightLogical, instance, RecordBits);
+	const Id repeats = code.Append(spv::OpINotEqual, code.Intern(spv::OpTypeBool, {}), {perCopy, code.UIntConstant(0)});
+	const Id divisor = code.Append(spv::OpSelect, uint, {repeats, perCopy, code.UIntConstant(RepeatedVertices)});
 
-	// GPUs have no integer division, and multiplying is exact for the few thousand vertices of a repeated mesh.
-	const Id middleOfVertex = code.Append(
-	    spv::OpFAdd, real,
-	    {code.Append(spv::OpConvertSToF, real, {readIndex(spv::BuiltInVertexIndex)}), code.FloatConstant(0.5f)});
-	const Id copy =
-	    code.Append(spv::OpConvertFToU, uint, {code.Append(spv::OpFMul, real, {middleOfVertex, copiesPerVertex})});
-	const Id instance = code.Append(spv::OpBitcast, uint, {readIndex(spv::BuiltInInstanceIndex)});
-	const Id object = code.Append(spv::OpIAdd, uint, {code.Append(spv::OpIMul, uint, {instance, copies}), copy});
-	const Id exists = code.Append(spv::OpULessThanEqual, code.Intern(spv::OpTypeBool, {}), {object, lastObject});
-	const Id record = code.Append(spv::OpSelect, uint, {exists, object, lastObject});
-	return {
-	    code.Append(spv::OpIAdd, uint,
-	                {firstRow, code.Append(spv::OpIMul, uint, {record, code.UIntConstant(recordBytes / RowBytes)})}),
-	    exists};
+	// GPUs have no integer division, and floats are exact enough for the few vertices of a repeated mesh.
+	const Id inMesh = with(spv::OpBitwiseAnd, readIndex(spv::BuiltInVertexIndex), RepeatedVertices - 1);
+	const Id middle = code.Append(spv::OpFAdd, real, {toFloat(inMesh), code.FloatConstant(0.5f)});
+	const Id copy = code.Append(spv::OpConvertFToS, uint, {code.Append(spv::OpFDiv, real, {middle, toFloat(divisor)})});
+	const Id record = code.Append(spv::OpIAdd, uint, {with(spv::OpBitwiseAnd, instance, (1 << RecordBits) - 1), copy});
+	return with(spv::OpIMul, record, recordBytes / RowBytes);
 }
 
 /// A few rows travel to the fragment stage as varyings, which spares each fragment a read from memory.
@@ -73,18 +55,17 @@ void PassRecordOn(StageEditor& vertex, StageEditor& fragment, Id firstRow, uint3
 		                               fragment.Uniforms.RowType()));
 }
 
-/// Moves depth from -1..1 to the device's 0..1, and puts an object that does not exist behind the near plane.
-void FinishPosition(StageEditor& vertex, Id exists)
+/// Moves depth from -1..1 to the device's 0..1.
+void FinishPosition(StageEditor& vertex)
 {
 	Module& code = vertex.Code;
 	const Id real = code.Float(), vec4 = code.Vector(real, 4);
 	const Id pointer = vertex.GetVertexOutput(spv::BuiltInPosition, vec4);
 	const Id position = vertex.Load(pointer);
-	Id depth = code.Append(spv::OpFMul, real,
-	                       {code.Append(spv::OpFAdd, real, {vertex.Extract(position, 2), vertex.Extract(position, 3)}),
-	                        code.FloatConstant(0.5f)});
-	if (exists != 0)
-		depth = code.Append(spv::OpSelect, real, {exists, depth, code.FloatConstant(-1.0f)});
+	const Id depth =
+	    code.Append(spv::OpFMul, real,
+	                {code.Append(spv::OpFAdd, real, {vertex.Extract(position, 2), vertex.Extract(position, 3)}),
+	                 code.FloatConstant(0.5f)});
 	// What a GPU draws for NaN is undefined. This point in its place gives a shape no area, whatever its other corners
 	// are. The test is on the bits, since a driver may assume that no float is NaN.
 	constexpr uint32_t exponent = 0x7F800000;
@@ -131,34 +112,28 @@ void WidenOutputs(StageEditor& fragment)
 
 }
 
-std::array<uint32_t, 4> MakeDrawConstants(uint32_t recordsOffset, uint32_t objects, uint32_t copies,
-                                          uint32_t verticesPerCopy)
-{
-	return {recordsOffset / RowBytes, objects - 1, copies,
-	        std::bit_cast<uint32_t>(copies > 1 ? 1.0f / float(verticesPerCopy) : 0.0f)};
-}
-
 Gpu::ProgramDesc BuildVariant(const CompiledShader& shader, const VariantDesc& desc)
 {
 	const ShaderInterface& interface = shader.Interface;
 	StageEditor vertex(shader.Vertex, "Vertex", interface, desc),
 	    fragment(shader.Fragment, "Fragment", interface, desc);
-	ObjectLookup object{};
 	if (desc.RecordBytes > 0)
 	{
-		object = FindObject(vertex, desc.RecordBytes);
-		vertex.ReadRecord(object.FirstRow);
-		PassRecordOn(vertex, fragment, object.FirstRow, interface.VaryingLocations);
+		ReadTexturesFromLayers(vertex, interface, desc);
+		ReadTexturesFromLayers(fragment, interface, desc);
+		const Id firstRow = FindRecord(vertex, desc.RecordBytes);
+		vertex.ReadRecord(firstRow);
+		PassRecordOn(vertex, fragment, firstRow, interface.VaryingLocations);
 	}
 	if (desc.DrawsPoints)
 		vertex.Store(vertex.GetVertexOutput(spv::BuiltInPointSize, vertex.Code.Float()),
 		             vertex.Code.FloatConstant(1.0f));
 	vertex.CallUserMain();
-	FinishPosition(vertex, object.Exists);
+	FinishPosition(vertex);
 	fragment.CallUserMain();
 	WidenOutputs(fragment);
-	return {vertex.Finish(desc.WithGlsl), fragment.Finish(desc.WithGlsl), uint32_t(interface.Blocks.size()) + 1,
-	        interface.TextureUnits, interface.ClipDistances};
+	return {vertex.Finish(desc), fragment.Finish(desc), uint32_t(interface.Blocks.size()) + 1, interface.TextureUnits,
+	        interface.ClipDistances};
 }
 
 }

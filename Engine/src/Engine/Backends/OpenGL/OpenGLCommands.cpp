@@ -22,6 +22,35 @@ void SetScissor(const Rect& area)
 	glScissor(area.X, area.Y, GLsizei(area.Width), GLsizei(area.Height));
 }
 
+GLsizei Shrink(uint32_t side, GLint level)
+{
+	return std::max(GLsizei(side >> level), 1);
+}
+
+void GenerateMips(const Texture& texture, GLint layer)
+{
+	if (texture.Desc.Layers == 1)
+	{
+		glGenerateTextureMipmap(texture.Name);
+		return;
+	}
+	// That call would do every layer again, and on Mesa even through a view of one.
+	std::array<GLuint, 2> framebuffers{};
+	glCreateFramebuffers(2, framebuffers.data());
+	glDisable(GL_SCISSOR_TEST);
+	const uint32_t width = texture.Desc.Width, height = texture.Desc.Height;
+	for (GLint level = 1; level < GLint(texture.Desc.MipLevels); level++)
+	{
+		glNamedFramebufferTextureLayer(framebuffers[0], GL_COLOR_ATTACHMENT0, texture.Name, level - 1, layer);
+		glNamedFramebufferTextureLayer(framebuffers[1], GL_COLOR_ATTACHMENT0, texture.Name, level, layer);
+		glBlitNamedFramebuffer(framebuffers[0], framebuffers[1], 0, 0, Shrink(width, level - 1),
+		                       Shrink(height, level - 1), 0, 0, Shrink(width, level), Shrink(height, level),
+		                       GL_COLOR_BUFFER_BIT, GL_LINEAR);
+	}
+	glEnable(GL_SCISSOR_TEST);
+	glDeleteFramebuffers(2, framebuffers.data());
+}
+
 class Translator
 {
 public:
@@ -48,12 +77,24 @@ public:
 			                    source);
 		glBindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
 		if (upload.GenerateMips)
-			glGenerateTextureMipmap(texture.Name);
+			GenerateMips(texture, GLint(upload.Face));
+	}
+
+	void operator()(const Gpu::CopyLayers& copy)
+	{
+		const Texture &source = m_Objects.Textures[copy.Source], &target = m_Objects.Textures[copy.Target];
+		const auto kind = [](const Texture& texture) {
+			return texture.Desc.Shape == Gpu::TextureShape::Array ? GL_TEXTURE_2D_ARRAY : GL_TEXTURE_2D;
+		};
+		for (GLint level = 0; level < GLint(source.Desc.MipLevels); level++)
+			glCopyImageSubData(source.Name, kind(source), level, 0, 0, GLint(copy.SourceLayer), target.Name,
+			                   kind(target), level, 0, 0, GLint(copy.TargetLayer), Shrink(source.Desc.Width, level),
+			                   Shrink(source.Desc.Height, level), GLsizei(copy.Count));
 	}
 
 	void operator()(const Gpu::Pass& pass)
 	{
-		Objects::AttachmentList textures;
+		AttachmentList textures;
 		for (size_t i = 0; i < pass.GetAttachments().size(); i++)
 			textures[i] = pass.Attachments[i].Texture;
 		glBindFramebuffer(GL_FRAMEBUFFER, m_Objects.GetFramebuffer(textures));
@@ -151,57 +192,80 @@ private:
 			if (!old || old->Desc.State != m_Pipeline->Desc.State ||
 			    old->Desc.WrittenColors != m_Pipeline->Desc.WrittenColors)
 				SetState(m_Pipeline->Desc);
-			glBindVertexArray(m_Pipeline->VertexArray);
+			if (!old || old->Vertices != m_Pipeline->Vertices)
+				glBindVertexArray(m_Pipeline->Vertices->Name);
 		}
 		if (draw.Viewport != previous.Viewport)
 			glViewport(draw.Viewport.X, draw.Viewport.Y, GLsizei(draw.Viewport.Width), GLsizei(draw.Viewport.Height));
 		if (draw.Scissor != previous.Scissor)
 			SetScissor(draw.Scissor);
 
-		ForEachChange(m_List.Buffers, draw.VertexBuffers, newPipeline ? Gpu::Range() : previous.VertexBuffers,
-		              [&](GLuint i, const Gpu::BufferSlice& slice) {
-			              glBindVertexBuffer(i, m_Objects.Buffers[slice.Buffer], slice.Offset,
-			                                 GLsizei(m_Pipeline->Desc.Vertices.Streams[i].Stride));
+		BindMesh(draw);
+		ForEachChange(m_List.Buffers, draw.UniformBuffers, previous.UniformBuffers,
+		              [&](GLuint i, const Gpu::BufferSlice& slice, const Gpu::BufferSlice*) {
+			              glBindBufferRange(GL_UNIFORM_BUFFER, i, m_Objects.Buffers[slice.Buffer], slice.Offset,
+			                                slice.Size);
 		              });
-		ForEachChange(
-		    m_List.Buffers, draw.UniformBuffers, previous.UniformBuffers, [&](GLuint i, const Gpu::BufferSlice& slice) {
-			    glBindBufferRange(GL_UNIFORM_BUFFER, i, m_Objects.Buffers[slice.Buffer], slice.Offset, slice.Size);
-		    });
 		ForEachChange(m_List.Textures, draw.Textures, previous.Textures,
-		              [&](GLuint i, const Gpu::TextureBinding& binding) {
-			              glBindTextureUnit(i, m_Objects.Textures[binding.Texture].Name);
-			              glBindSampler(i, m_Objects.GetSampler(binding.Sampler));
+		              [&](GLuint i, const Gpu::TextureBinding& binding, const Gpu::TextureBinding* old) {
+			              glBindTextureUnit(i, m_Objects.GetView(binding));
+			              if (!old || old->Sampler != binding.Sampler)
+				              glBindSampler(i, m_Objects.GetSampler(binding.Sampler));
 		              });
-		if (draw.Indices.Buffer && (newPipeline || draw.Indices.Buffer != previous.Indices.Buffer))
-			glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, m_Objects.Buffers[draw.Indices.Buffer]);
 		if (draw.Records && draw.Records != previous.Records)
 			glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 0, m_Objects.Buffers[draw.Records]);
-		if (draw.Records)
-			glUniform4uiv(m_Pipeline->Code.ConstantsLocation, 1, draw.Constants.data());
 	}
 
+	void BindMesh(const Gpu::Draw& draw)
+	{
+		VertexArray& bound = *m_Pipeline->Vertices;
+		for (GLuint i = 0; i < draw.VertexBuffers.Count; i++)
+			if (const Gpu::BufferSlice& slice = m_List.Buffers[draw.VertexBuffers.First + i];
+			    std::exchange(bound.Streams[i], slice) != slice)
+				glBindVertexBuffer(i, m_Objects.Buffers[slice.Buffer], slice.Offset,
+				                   GLsizei(m_Pipeline->Desc.Vertices.Streams[i].Stride));
+		for (const Gpu::BufferSlice& indices : draw.Indices.In(m_List.Buffers))
+			if (std::exchange(bound.Indices, indices.Buffer) != indices.Buffer)
+				glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, m_Objects.Buffers[indices.Buffer]);
+	}
+
+	/// `apply` gets a place, what is to be there, and what is there if that is known.
 	template<typename T, typename Apply>
 	static void ForEachChange(const std::vector<T>& items, Gpu::Range now, Gpu::Range before, const Apply& apply)
 	{
 		for (GLuint i = 0; i < now.Count; i++)
-			if (i >= before.Count || items[now.First + i] != items[before.First + i])
-				apply(i, items[now.First + i]);
+			if (const T* old = i < before.Count ? &items[before.First + i] : nullptr;
+			    !old || items[now.First + i] != *old)
+				apply(i, items[now.First + i], old);
 	}
 
-	void Issue(const Gpu::Draw& draw) const
+	void Issue(const Gpu::Draw& draw)
 	{
 		const GLenum shape = ToGL(m_Pipeline->Desc.Shape);
-		if (draw.Indices.Buffer)
-			glDrawElementsInstanced(
-			    shape, GLsizei(draw.Count), draw.IndexBytes == 2 ? GL_UNSIGNED_SHORT : GL_UNSIGNED_INT,
-			    AsPointer(draw.Indices.Offset + size_t(draw.First) * draw.IndexBytes), GLsizei(draw.Instances));
+		const GLenum indexType = draw.IndexBytes == 2 ? GL_UNSIGNED_SHORT : GL_UNSIGNED_INT;
+		if (draw.Commands.Buffer)
+		{
+			if (std::exchange(m_Commands, draw.Commands.Buffer) != draw.Commands.Buffer)
+				glBindBuffer(GL_DRAW_INDIRECT_BUFFER, m_Objects.Buffers[m_Commands]);
+			glMultiDrawElementsIndirect(shape, indexType, AsPointer(draw.Commands.Offset),
+			                            GLsizei(draw.Commands.Size / sizeof(Gpu::DrawCommand)), 0);
+			return;
+		}
+		const auto& [count, instances, first, baseVertex, firstInstance] = draw.Command;
+		if (m_Pipeline->Code.FirstInstanceLocation >= 0)
+			glUniform1i(m_Pipeline->Code.FirstInstanceLocation, GLint(firstInstance));
+		if (draw.Indices.Count > 0)
+			glDrawElementsInstancedBaseVertexBaseInstance(shape, GLsizei(count), indexType,
+			                                              AsPointer(size_t(first) * draw.IndexBytes),
+			                                              GLsizei(instances), GLint(baseVertex), firstInstance);
 		else
-			glDrawArraysInstanced(shape, GLint(draw.First), GLsizei(draw.Count), GLsizei(draw.Instances));
+			glDrawArraysInstancedBaseInstance(shape, GLint(first), GLsizei(count), GLsizei(instances), firstInstance);
 	}
 
 	Objects& m_Objects;
 	const Gpu::CommandList& m_List;
 	const Pipeline* m_Pipeline = nullptr;
+	Gpu::BufferHandle m_Commands;
 };
 
 }

@@ -37,6 +37,7 @@ public:
 			throw Error("the driver has OpenGL {}.{}, and 4.5 is needed", GLAD_VERSION_MAJOR(version),
 			            GLAD_VERSION_MINOR(version));
 		ReadInfo();
+		m_Objects.WindowIsBgra = m_Info.Software;
 
 		if (desc.Validate)
 		{
@@ -160,6 +161,9 @@ private:
 			m_Info.Software |= m_Info.Name.find(software) != std::string::npos;
 		m_Info.WantsGlsl = true;
 		m_Info.MaxTextureSize = GetLimit(GL_MAX_TEXTURE_SIZE);
+		m_Info.MaxTextureLayers = GetLimit(GL_MAX_ARRAY_TEXTURE_LAYERS);
+		// Without this, a shader is told of each command's first instance by a uniform.
+		m_Info.MaxDrawCommands = GLAD_GL_ARB_shader_draw_parameters ? INT32_MAX : 1;
 		m_Info.TextureSlots = GetLimit(GL_MAX_TEXTURE_IMAGE_UNITS);
 		m_Info.ColorAttachments = std::min(GetLimit(GL_MAX_COLOR_ATTACHMENTS), GetLimit(GL_MAX_DRAW_BUFFERS));
 		m_Info.UniformBlockBytes = GetLimit(GL_MAX_UNIFORM_BLOCK_SIZE);
@@ -182,7 +186,15 @@ private:
 		glBindFramebuffer(GL_READ_FRAMEBUFFER, m_Objects.GetFramebuffer({picture}));
 		glBindFramebuffer(GL_DRAW_FRAMEBUFFER, 0);
 		glViewport(0, 0, width, height); // Mesa learns of a resize from this call.
-		glBlitFramebuffer(0, 0, width, height, 0, 0, width, height, GL_COLOR_BUFFER_BIT, GL_NEAREST);
+		if (!m_Info.Software)
+		{
+			glBlitFramebuffer(0, 0, width, height, 0, 0, width, height, GL_COLOR_BUFFER_BIT, GL_NEAREST);
+			return;
+		}
+		// The window has its top row first, and a software driver turns a picture over by shading each pixel.
+		// One row that is given upside down is the same row, and the driver then merely copies its bytes.
+		for (GLint y = 0; y < height; y++)
+			glBlitFramebuffer(0, y, width, y + 1, 0, y + 1, width, y, GL_COLOR_BUFFER_BIT, GL_NEAREST);
 	}
 
 	NativeSurface* m_Surface;

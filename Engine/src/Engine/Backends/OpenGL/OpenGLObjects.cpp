@@ -59,6 +59,14 @@ Gpu::TextureHandle Objects::CreateTexture(const Gpu::TextureDesc& desc)
 		glCreateTextures(GL_TEXTURE_2D_MULTISAMPLE, 1, &name);
 		glTextureStorage2DMultisample(name, GLsizei(desc.Samples), format, width, height, GL_TRUE);
 	}
+	else if (desc.ForWindow && desc.Format == ImageFormat::RGBA8 && WindowIsBgra)
+	{
+		// No sized format names an order of channels, so this older call is the only way to suggest one.
+		glCreateTextures(GL_TEXTURE_2D, 1, &name);
+		glBindTexture(GL_TEXTURE_2D, name);
+		glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA, width, height, 0, GL_BGRA, GL_UNSIGNED_BYTE, nullptr);
+		glTextureParameteri(name, GL_TEXTURE_MAX_LEVEL, 0);
+	}
 	else if (desc.Shape == Gpu::TextureShape::Array)
 	{
 		glCreateTextures(GL_TEXTURE_2D_ARRAY, 1, &name);
@@ -99,14 +107,23 @@ Gpu::ProgramHandle Objects::CreateProgram(const Gpu::ProgramDesc& desc)
 		CheckContext("making a shader");
 		throw Error("the OpenGL driver refused it: {}{}{}", logs[0].data(), logs[1].data(), logs[2].data());
 	}
-	return Programs.Add({program, glGetUniformLocation(program, Gpu::DrawConstantsName), desc.ClipDistances});
+	return Programs.Add({program, glGetUniformLocation(program, "SPIRV_Cross_BaseInstance"), desc.ClipDistances});
 }
 
 Gpu::PipelineHandle Objects::CreatePipeline(const Gpu::PipelineDesc& desc)
 {
-	GLuint array = 0;
+	return Pipelines.Add({Programs[desc.Program], &GetVertexArray(desc.Vertices), desc});
+}
+
+VertexArray& Objects::GetVertexArray(const Gpu::VertexLayout& layout)
+{
+	VertexArray& known = m_VertexArrays[layout];
+	GLuint& array = known.Name;
+	if (array)
+		return known;
+
 	glCreateVertexArrays(1, &array);
-	for (const Gpu::VertexAttribute& attribute : desc.Vertices.Attributes)
+	for (const Gpu::VertexAttribute& attribute : layout.Attributes)
 	{
 		glEnableVertexArrayAttrib(array, attribute.Location);
 		glVertexArrayAttribBinding(array, attribute.Location, attribute.Stream);
@@ -117,27 +134,34 @@ Gpu::PipelineHandle Objects::CreatePipeline(const Gpu::PipelineDesc& desc)
 			glVertexArrayAttribIFormat(array, attribute.Location, attribute.Components, ToGL(attribute.Type),
 			                           attribute.Offset);
 	}
-	for (GLuint stream = 0; stream < desc.Vertices.Streams.size(); stream++)
-		glVertexArrayBindingDivisor(array, stream, desc.Vertices.Streams[stream].PerInstance ? 1 : 0);
-	return Pipelines.Add({Programs[desc.Program], array, desc});
+	for (GLuint stream = 0; stream < layout.Streams.size(); stream++)
+		glVertexArrayBindingDivisor(array, stream, layout.Streams[stream].PerInstance ? 1 : 0);
+	return known;
 }
 
 // OpenGL itself keeps a deleted object for as long as queued work needs it.
 void Objects::Destroy(Gpu::BufferHandle handle)
 {
 	const GLuint name = Buffers.Remove(handle);
+	// It would keep its memory for as long as a vertex array had it.
+	for (auto& [layout, array] : m_VertexArrays)
+	{
+		for (GLuint i = 0; i < layout.Streams.size(); i++)
+			if (array.Streams[i].Buffer == handle)
+				glVertexArrayVertexBuffer(array.Name, i, 0, 0, 0);
+		if (array.Indices == handle)
+			glVertexArrayElementBuffer(array.Name, 0);
+	}
 	glDeleteBuffers(1, &name);
 }
 
 void Objects::Destroy(Gpu::TextureHandle handle)
 {
 	const Texture texture = Textures.Remove(handle);
-	std::erase_if(m_Framebuffers, [&](const auto& entry) {
-		const bool attached = std::count(entry.first.begin(), entry.first.end(), handle) > 0;
-		if (attached)
-			glDeleteFramebuffers(1, &entry.second);
-		return attached;
-	});
+	for (const AttachmentList& attachments : texture.AttachedIn)
+		if (const auto framebuffer = m_Framebuffers.extract(attachments))
+			glDeleteFramebuffers(1, &framebuffer.mapped());
+	glDeleteTextures(GLsizei(texture.Views.size()), texture.Views.data());
 	glDeleteTextures(1, &texture.Name);
 }
 
@@ -148,8 +172,7 @@ void Objects::Destroy(Gpu::ProgramHandle handle)
 
 void Objects::Destroy(Gpu::PipelineHandle handle)
 {
-	const GLuint array = Pipelines.Remove(handle).VertexArray;
-	glDeleteVertexArrays(1, &array);
+	Pipelines.Remove(handle);
 }
 
 GLuint Objects::GetFramebuffer(const AttachmentList& attachments)
@@ -164,7 +187,8 @@ GLuint Objects::GetFramebuffer(const AttachmentList& attachments)
 	{
 		if (!handle)
 			break;
-		const Texture& texture = Textures[handle];
+		Texture& texture = Textures[handle];
+		texture.AttachedIn.push_back(attachments);
 		const GLenum point = texture.Desc.Format == ImageFormat::Depth
 		                         ? GL_DEPTH_ATTACHMENT
 		                         : colors.emplace_back(GL_COLOR_ATTACHMENT0 + GLenum(colors.size()));
@@ -180,6 +204,22 @@ GLuint Objects::GetFramebuffer(const AttachmentList& attachments)
 		            status);
 	}
 	return framebuffer;
+}
+
+GLuint Objects::GetView(const Gpu::TextureBinding& binding)
+{
+	Texture& texture = Textures[binding.Texture];
+	if (binding.Shape == texture.Desc.Shape)
+		return texture.Name;
+	texture.Views.resize(texture.Desc.Layers);
+	GLuint& view = texture.Views[binding.Layer];
+	if (!view)
+	{
+		glGenTextures(1, &view);
+		glTextureView(view, binding.Shape == Gpu::TextureShape::Array ? GL_TEXTURE_2D_ARRAY : GL_TEXTURE_2D,
+		              texture.Name, ToGL(texture.Desc.Format).Internal, 0, texture.Desc.MipLevels, binding.Layer, 1);
+	}
+	return view;
 }
 
 GLuint Objects::GetSampler(const Gpu::SamplerDesc& desc)

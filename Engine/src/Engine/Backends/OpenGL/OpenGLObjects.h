@@ -8,23 +8,39 @@
 
 namespace Engine::OpenGL {
 
+using AttachmentList = std::array<Gpu::TextureHandle, Gpu::MaxColorAttachments + 1>;
+
 struct Texture
 {
 	GLuint Name = 0;
 	Gpu::TextureDesc Desc;
+	/// By layer, those in another shape than its own.
+	std::vector<GLuint> Views;
+	/// The framebuffers that have been made with it.
+	std::vector<AttachmentList> AttachedIn;
 };
 
 struct Program
 {
 	GLuint Name = 0;
-	GLint ConstantsLocation = -1;
+	/// Of the uniform that stands in for gl_BaseInstance where a driver lacks that.
+	GLint FirstInstanceLocation = -1;
 	uint32_t ClipDistances = 0;
+};
+
+/// Pipelines with one layout share it, so a change of shader need not bind the mesh again.
+struct VertexArray
+{
+	GLuint Name = 0;
+	/// What is bound to it.
+	std::array<Gpu::BufferSlice, Gpu::MaxVertexAttributes> Streams{};
+	Gpu::BufferHandle Indices;
 };
 
 struct Pipeline
 {
 	Program Code;
-	GLuint VertexArray = 0;
+	VertexArray* Vertices = nullptr;
 	Gpu::PipelineDesc Desc;
 };
 
@@ -45,17 +61,22 @@ public:
 	void Destroy(Gpu::ProgramHandle handle);
 	void Destroy(Gpu::PipelineHandle handle);
 
-	using AttachmentList = std::array<Gpu::TextureHandle, Gpu::MaxColorAttachments + 1>;
 	GLuint GetFramebuffer(const AttachmentList& attachments);
 	GLuint GetSampler(const Gpu::SamplerDesc& desc);
+	GLuint GetView(const Gpu::TextureBinding& binding);
 
 	Gpu::HandlePool<Gpu::BufferHandle, GLuint> Buffers;
 	Gpu::HandlePool<Gpu::TextureHandle, Texture> Textures;
 	Gpu::HandlePool<Gpu::ProgramHandle, Program> Programs;
 	Gpu::HandlePool<Gpu::PipelineHandle, Pipeline> Pipelines;
 	uint32_t EnabledClipDistances = 0;
+	/// Whether textures for the window keep blue first, as a software driver's window does.
+	bool WindowIsBgra = false;
 
 private:
+	VertexArray& GetVertexArray(const Gpu::VertexLayout& layout);
+
+	std::map<Gpu::VertexLayout, VertexArray> m_VertexArrays;
 	std::map<AttachmentList, GLuint> m_Framebuffers;
 	std::map<Gpu::SamplerDesc, GLuint> m_Samplers;
 };

@@ -1,6 +1,7 @@
 #include "Engine/Backends/Vulkan/VulkanCommands.h"
 
 #include <algorithm>
+#include <bit>
 #include <cstring>
 
 namespace Engine::Vulkan {
@@ -21,61 +22,85 @@ void Translator::Record(const Gpu::CommandList& list, Frame& frame)
 	m_UniformSets.assign(list.Buffers.size(), VK_NULL_HANDLE);
 	m_TextureSets.assign(list.Textures.size(), VK_NULL_HANDLE);
 	m_RecordSet = {};
+	m_Uploading = false;
 	if (list.MeasureTime)
 		frame.StartTimer();
 	for (const auto& command : list.Commands)
 		std::visit([this](const auto& typed) { Record(typed); }, command);
+	EndUploads();
 }
+
+constexpr VkPipelineStageFlags Transfer = VK_PIPELINE_STAGE_TRANSFER_BIT,
+                               BufferReaders = VK_PIPELINE_STAGE_VERTEX_INPUT_BIT |
+                                               VK_PIPELINE_STAGE_VERTEX_SHADER_BIT |
+                                               VK_PIPELINE_STAGE_FRAGMENT_SHADER_BIT;
+constexpr VkImageLayout AsSource = VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL,
+                        AsTarget = VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL;
 
 void Translator::Record(const Gpu::UploadBuffer& upload)
 {
-	constexpr VkPipelineStageFlags readers = VK_PIPELINE_STAGE_VERTEX_INPUT_BIT | VK_PIPELINE_STAGE_VERTEX_SHADER_BIT |
-	                                         VK_PIPELINE_STAGE_FRAGMENT_SHADER_BIT;
-	constexpr VkPipelineStageFlags transfer = VK_PIPELINE_STAGE_TRANSFER_BIT;
+	if (!std::exchange(m_Uploading, true) || !upload.IsIndependent)
+		GlobalBarrier(m_Commands, BufferReaders | Transfer, VK_ACCESS_TRANSFER_WRITE_BIT, Transfer,
+		              VK_ACCESS_TRANSFER_READ_BIT | VK_ACCESS_TRANSFER_WRITE_BIT);
 	const VkBufferCopy region{upload.Source.Offset, upload.TargetOffset, upload.Source.Size};
-	GlobalBarrier(m_Commands, readers | transfer, VK_ACCESS_TRANSFER_WRITE_BIT, transfer, VK_ACCESS_TRANSFER_WRITE_BIT);
 	vkCmdCopyBuffer(m_Commands, m_Objects.Buffers[upload.Source.Buffer]->Handle,
 	                m_Objects.Buffers[upload.Target]->Handle, 1, &region);
-	GlobalBarrier(m_Commands, transfer, VK_ACCESS_TRANSFER_WRITE_BIT, readers, VK_ACCESS_MEMORY_READ_BIT);
+}
+
+void Translator::EndUploads()
+{
+	if (std::exchange(m_Uploading, false))
+		GlobalBarrier(m_Commands, Transfer, VK_ACCESS_TRANSFER_WRITE_BIT, BufferReaders, VK_ACCESS_MEMORY_READ_BIT);
 }
 
 void Translator::Record(const Gpu::UploadTexture& upload)
 {
 	const Texture& texture = *m_Objects.Textures[upload.Target];
 	const VkBufferImageCopy region = texture.GetCopyRegion(upload.Source.Offset, upload.Face, upload.Area);
-	Transition(m_Commands, texture.Image, texture.GetLevels(), texture.GetLayout(),
-	           VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL);
-	vkCmdCopyBufferToImage(m_Commands, m_Objects.Buffers[upload.Source.Buffer]->Handle, texture.Image,
-	                       VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL, 1, &region);
+	Transition(m_Commands, texture.Image, texture.GetLayers(upload.Face), texture.GetLayout(), AsTarget);
+	vkCmdCopyBufferToImage(m_Commands, m_Objects.Buffers[upload.Source.Buffer]->Handle, texture.Image, AsTarget, 1,
+	                       &region);
 	if (upload.GenerateMips)
-		GenerateMips(texture);
-	Transition(m_Commands, texture.Image, texture.GetLevels(),
-	           upload.GenerateMips ? VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL : VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL,
+		GenerateMips(texture, upload.Face);
+	Transition(m_Commands, texture.Image, texture.GetLayers(upload.Face), upload.GenerateMips ? AsSource : AsTarget,
 	           texture.GetLayout());
 }
 
 /// Takes every level from being a transfer's destination to being its source.
-void Translator::GenerateMips(const Texture& texture)
+void Translator::GenerateMips(const Texture& texture, uint32_t layer)
 {
-	constexpr VkImageLayout source = VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL,
-	                        destination = VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL;
-	const auto layers = [&](uint32_t level) {
-		return VkImageSubresourceLayers{VK_IMAGE_ASPECT_COLOR_BIT, level, 0, texture.GetLayerCount()};
+	const auto part = [&](uint32_t level) {
+		return VkImageSubresourceLayers{VK_IMAGE_ASPECT_COLOR_BIT, level, layer, 1};
 	};
-	const auto corner = [&](uint32_t level) {
-		return VkOffset3D{std::max(int32_t(texture.Desc.Width >> level), 1),
-		                  std::max(int32_t(texture.Desc.Height >> level), 1), 1};
-	};
+	const auto corner = [&](uint32_t level) { return std::bit_cast<VkOffset3D>(texture.GetExtent(level)); };
 	for (uint32_t level = 0; level < texture.Desc.MipLevels; level++)
 	{
 		if (level > 0)
 		{
-			const VkImageBlit blit{layers(level - 1), {{}, corner(level - 1)}, layers(level), {{}, corner(level)}};
-			vkCmdBlitImage(m_Commands, texture.Image, source, texture.Image, destination, 1, &blit,
+			const VkImageBlit blit{part(level - 1), {{}, corner(level - 1)}, part(level), {{}, corner(level)}};
+			vkCmdBlitImage(m_Commands, texture.Image, AsSource, texture.Image, AsTarget, 1, &blit,
 			               texture.Filterable ? VK_FILTER_LINEAR : VK_FILTER_NEAREST);
 		}
-		Transition(m_Commands, texture.Image, texture.GetLevels(level, 1), destination, source);
+		Transition(m_Commands, texture.Image, {VK_IMAGE_ASPECT_COLOR_BIT, level, 1, layer, 1}, AsTarget, AsSource);
 	}
+}
+
+void Translator::Record(const Gpu::CopyLayers& copy)
+{
+	const Texture &source = *m_Objects.Textures[copy.Source], &target = *m_Objects.Textures[copy.Target];
+	const VkImageSubresourceRange from = source.GetLayers(copy.SourceLayer, copy.Count),
+	                              to = target.GetLayers(copy.TargetLayer, copy.Count);
+	Transition(m_Commands, source.Image, from, source.GetLayout(), AsSource);
+	Transition(m_Commands, target.Image, to, target.GetLayout(), AsTarget);
+	for (uint32_t level = 0; level < source.Desc.MipLevels; level++)
+	{
+		const VkImageCopy region{.srcSubresource = {from.aspectMask, level, copy.SourceLayer, copy.Count},
+		                         .dstSubresource = {to.aspectMask, level, copy.TargetLayer, copy.Count},
+		                         .extent = source.GetExtent(level)};
+		vkCmdCopyImage(m_Commands, source.Image, AsSource, target.Image, AsTarget, 1, &region);
+	}
+	Transition(m_Commands, source.Image, from, AsSource, source.GetLayout());
+	Transition(m_Commands, target.Image, to, AsTarget, target.GetLayout());
 }
 
 void Translator::BeginPass(const Gpu::Pass& pass)
@@ -108,6 +133,7 @@ void Translator::BeginPass(const Gpu::Pass& pass)
 
 void Translator::Record(const Gpu::Pass& pass)
 {
+	EndUploads();
 	BeginPass(pass);
 	m_Program = nullptr;
 	const Gpu::Draw nothing;
@@ -115,10 +141,14 @@ void Translator::Record(const Gpu::Pass& pass)
 	for (const Gpu::Draw& draw : pass.Draws.In(m_List->Draws))
 	{
 		Bind(draw, *previous);
-		if (draw.Indices.Buffer)
-			vkCmdDrawIndexed(m_Commands, draw.Count, draw.Instances, draw.First, 0, 0);
+		const auto& [count, instances, first, baseVertex, firstInstance] = draw.Command;
+		if (draw.Commands.Buffer)
+			vkCmdDrawIndexedIndirect(m_Commands, m_Objects.Buffers[draw.Commands.Buffer]->Handle, draw.Commands.Offset,
+			                         draw.Commands.Size / sizeof(Gpu::DrawCommand), sizeof(Gpu::DrawCommand));
+		else if (draw.Indices.Count > 0)
+			vkCmdDrawIndexed(m_Commands, count, instances, first, int32_t(baseVertex), firstInstance);
 		else
-			vkCmdDraw(m_Commands, draw.Count, draw.Instances, draw.First, 0);
+			vkCmdDraw(m_Commands, count, instances, first, firstInstance);
 		previous = &draw;
 	}
 	vkCmdEndRenderPass(m_Commands);
@@ -160,8 +190,8 @@ void Translator::Bind(const Gpu::Draw& draw, const Gpu::Draw& previous)
 		const VkDeviceSize offset = slice.Offset;
 		vkCmdBindVertexBuffers(m_Commands, i, 1, &m_Objects.Buffers[slice.Buffer]->Handle, &offset);
 	}
-	if (draw.Indices.Buffer && (draw.Indices != previous.Indices || draw.IndexBytes != previous.IndexBytes))
-		vkCmdBindIndexBuffer(m_Commands, m_Objects.Buffers[draw.Indices.Buffer]->Handle, draw.Indices.Offset,
+	if (draw.Indices.Count > 0 && !HaveSameItems(m_List->Buffers, draw.Indices, previous.Indices))
+		vkCmdBindIndexBuffer(m_Commands, m_Objects.Buffers[m_List->Buffers[draw.Indices.First].Buffer]->Handle, 0,
 		                     draw.IndexBytes == 2 ? VK_INDEX_TYPE_UINT16 : VK_INDEX_TYPE_UINT32);
 	BindSets(draw, previous);
 }
@@ -192,8 +222,6 @@ void Translator::BindSets(const Gpu::Draw& draw, const Gpu::Draw& previous)
 	}
 	if (newLayout || draw.Records != previous.Records)
 		bind(Gpu::RecordSet, m_RecordSet.second);
-	vkCmdPushConstants(m_Commands, m_Program->Layout, VK_SHADER_STAGE_VERTEX_BIT, 0, sizeof draw.Constants,
-	                   draw.Constants.data());
 }
 
 VkDescriptorSet Translator::WriteUniformSet(Gpu::Range buffers)

@@ -16,8 +16,11 @@ public:
 private:
 	void Record(const Gpu::UploadBuffer& upload);
 	void Record(const Gpu::UploadTexture& upload);
+	void Record(const Gpu::CopyLayers& copy);
 	void Record(const Gpu::Pass& pass);
-	void GenerateMips(const Texture& texture);
+	/// Lets later commands read what the last series of buffer uploads wrote.
+	void EndUploads();
+	void GenerateMips(const Texture& texture, uint32_t layer);
 	void BeginPass(const Gpu::Pass& pass);
 	void Bind(const Gpu::Draw& draw, const Gpu::Draw& previous);
 	void BindSets(const Gpu::Draw& draw, const Gpu::Draw& previous);
@@ -31,6 +34,7 @@ private:
 	Frame* m_Frame = nullptr;
 	VkCommandBuffer m_Commands = VK_NULL_HANDLE;
 	const Program* m_Program = nullptr;
+	bool m_Uploading = false;
 	/// Draws that share a range of the list share its set. These are indexed by the range's start.
 	std::vector<VkDescriptorSet> m_UniformSets, m_TextureSets;
 	std::pair<Gpu::BufferHandle, VkDescriptorSet> m_RecordSet;

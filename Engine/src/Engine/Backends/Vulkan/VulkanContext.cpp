@@ -25,6 +25,9 @@ Gpu::DeviceInfo Adapter::Describe() const
 	info.Software = Properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU;
 	info.MaxTextureSize =
 	    std::min({limits.maxImageDimension2D, limits.maxFramebufferWidth, limits.maxFramebufferHeight});
+	info.MaxTextureLayers = limits.maxImageArrayLayers;
+	if (Features.multiDrawIndirect && Features.drawIndirectFirstInstance)
+		info.MaxDrawCommands = limits.maxDrawIndirectCount;
 	info.TextureSlots = std::min(limits.maxPerStageDescriptorSamplers, limits.maxPerStageDescriptorSampledImages);
 	info.ColorAttachments = std::min(limits.maxColorAttachments, limits.maxFragmentOutputAttachments);
 	info.UniformBlockBytes = limits.maxUniformBufferRange;

@@ -93,6 +93,9 @@ public:
 		              VK_PIPELINE_STAGE_HOST_BIT, VK_ACCESS_HOST_READ_BIT);
 		WaitIdle();
 		std::memcpy(pixels.data(), readback->Storage.Mapped, pixels.size());
+		if (ToVk(texture.Desc.Format, texture.Desc.ForWindow) == WindowFormat)
+			for (size_t i = 0; i < pixels.size(); i += 4)
+				std::swap(pixels[i], pixels[i + 2]);
 	}
 
 	void Present(Gpu::TextureHandle picture, bool vsync) override

@@ -7,8 +7,13 @@
 // The engine's enumerations in Vulkan's terms. Each table follows the order of its enumeration.
 namespace Engine::Vulkan {
 
-constexpr VkFormat ToVk(ImageFormat format)
+/// Nearly every window has blue first, and every GPU can draw in that order.
+constexpr VkFormat WindowFormat = VK_FORMAT_B8G8R8A8_UNORM;
+
+constexpr VkFormat ToVk(ImageFormat format, bool forWindow = false)
 {
+	if (forWindow && format == ImageFormat::RGBA8)
+		return WindowFormat;
 	return std::array{VK_FORMAT_UNDEFINED,
 	                  VK_FORMAT_R8_UNORM,
 	                  VK_FORMAT_R8G8_UNORM,

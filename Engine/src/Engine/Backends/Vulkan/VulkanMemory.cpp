@@ -4,7 +4,7 @@
 
 namespace Engine::Vulkan {
 
-constexpr VkDeviceSize BlockBytes = VkDeviceSize(32) << 20;
+constexpr VkDeviceSize SmallestBlock = VkDeviceSize(1) << 20, LargestBlock = VkDeviceSize(32) << 20;
 
 static bool IsMapped(MemoryUse use)
 {
@@ -65,12 +65,20 @@ bool Memory::AddBlock(uint32_t type, VkDeviceSize size, MemoryUse use)
 		vkFreeMemory(m_Device, handle, nullptr);
 		return false;
 	}
-	m_Blocks.push_back({handle, static_cast<std::byte*>(mapped), type, use, RangeAllocator(size)});
+	m_Blocks.push_back({handle, static_cast<std::byte*>(mapped), type, use, Gpu::RangeAllocator(size)});
 	return true;
 }
 
 Allocation Memory::Allocate(const VkMemoryRequirements& requirements, MemoryUse use)
 {
+	// Blocks grow with what is in use, so that little lies idle and yet a large app needs few.
+	const auto chooseBlockSize = [&] {
+		VkDeviceSize total = 0;
+		for (const Block& block : m_Blocks)
+			total += block.Use == use ? block.Ranges.GetSize() : 0;
+		const VkDeviceSize size = std::clamp(total / 8, SmallestBlock, LargestBlock);
+		return size - size % AlignUp(requirements.size, requirements.alignment); // Others of its size tend to follow.
+	};
 	for (const uint32_t type : RankMemoryTypes(m_Properties, requirements.memoryTypeBits, use))
 		do
 		{
@@ -81,7 +89,7 @@ Allocation Memory::Allocate(const VkMemoryRequirements& requirements, MemoryUse 
 				if (const auto offset = block.Ranges.Allocate(requirements.size, requirements.alignment))
 					return {block.Handle, *offset, requirements.size, block.Mapped ? block.Mapped + *offset : nullptr};
 			}
-		} while ((requirements.size < BlockBytes && AddBlock(type, BlockBytes, use)) ||
+		} while (AddBlock(type, std::max(chooseBlockSize(), requirements.size), use) ||
 		         AddBlock(type, requirements.size, use));
 	throw Gpu::OutOfMemory(use == MemoryUse::Image ? "making a texture" : "making a buffer");
 }
@@ -94,7 +102,7 @@ void Memory::Free(const Allocation& allocation)
 		return; // The resource never got its memory.
 	block->Ranges.Free(allocation.Offset, allocation.Size);
 	// Allocating is slow on a GPU, and picking reads a pixel back in each frame.
-	if (block->Ranges.IsUnused() && (block->Use != MemoryUse::Readback || allocation.Size > BlockBytes))
+	if (block->Ranges.IsUnused() && (block->Use != MemoryUse::Readback || block->Ranges.GetSize() > SmallestBlock))
 	{
 		vkFreeMemory(m_Device, block->Handle, nullptr);
 		m_Blocks.erase(block);

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "Engine/Backends/Vulkan/RangeAllocator.h"
 #include "Engine/Backends/Vulkan/VulkanContext.h"
+#include "Engine/Gpu/RangeAllocator.h"
 
 #include <list>
 
@@ -44,7 +44,7 @@ private:
 		std::byte* Mapped;
 		uint32_t Type;
 		MemoryUse Use;
-		RangeAllocator Ranges;
+		Gpu::RangeAllocator Ranges;
 	};
 
 	bool AddBlock(uint32_t type, VkDeviceSize size, MemoryUse use);

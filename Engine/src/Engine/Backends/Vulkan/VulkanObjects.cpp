@@ -17,7 +17,7 @@ void Objects::Destroy(Gpu::TextureHandle handle)
 
 VkDescriptorImageInfo Objects::Describe(const Gpu::TextureBinding& binding)
 {
-	const Texture& texture = *Textures[binding.Texture];
+	Texture& texture = *Textures[binding.Texture];
 	Gpu::SamplerDesc desc = binding.Sampler;
 	if (!texture.Filterable && !desc.Compare) // Comparisons may always be filtered.
 		desc.MinFilter = desc.MagFilter = TextureFilter::Nearest;
@@ -41,7 +41,7 @@ VkDescriptorImageInfo Objects::Describe(const Gpu::TextureBinding& binding)
 		    .borderColor = VK_BORDER_COLOR_FLOAT_OPAQUE_WHITE};
 		sampler = Create(vkCreateSampler, m_Context.Device, info, "making a sampler");
 	}
-	return {sampler, texture.View, texture.GetLayout()};
+	return {sampler, texture.GetView(binding.Shape, binding.Layer), texture.GetLayout()};
 }
 
 }

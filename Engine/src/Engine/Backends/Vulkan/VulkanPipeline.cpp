@@ -32,12 +32,9 @@ Program::Program(const Context& context, const Gpu::ProgramDesc& desc) : Program
 		SetLayouts[i] = Create(vkCreateDescriptorSetLayout, m_Device, info, "making a shader");
 	}
 
-	const VkPushConstantRange constants{VK_SHADER_STAGE_VERTEX_BIT, 0, sizeof(Gpu::Draw::Constants)};
 	const VkPipelineLayoutCreateInfo info{.sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
 	                                      .setLayoutCount = uint32_t(SetLayouts.size()),
-	                                      .pSetLayouts = SetLayouts.data(),
-	                                      .pushConstantRangeCount = 1,
-	                                      .pPushConstantRanges = &constants};
+	                                      .pSetLayouts = SetLayouts.data()};
 	Layout = Create(vkCreatePipelineLayout, m_Device, info, "making a shader");
 }
 

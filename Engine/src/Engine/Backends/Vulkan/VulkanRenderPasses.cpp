@@ -36,7 +36,7 @@ static VkRenderPass CreateRenderPass(VkDevice device, const Gpu::TargetFormats& 
 		                      .attachment = uint32_t(attachments.size()),
 		                      .layout = GetAttachmentLayout(format)});
 		attachments.push_back({.sType = VK_STRUCTURE_TYPE_ATTACHMENT_DESCRIPTION_2,
-		                       .format = ToVk(format),
+		                       .format = ToVk(format, formats.ForWindow),
 		                       .samples = VkSampleCountFlagBits(samples),
 		                       .loadOp = load,
 		                       .storeOp = VK_ATTACHMENT_STORE_OP_STORE,
@@ -105,19 +105,18 @@ VkFramebuffer RenderPasses::GetFramebuffer(const Gpu::TargetFormats& formats, co
 	    .height = size.height,
 	    .layers = 1};
 	framebuffer = Create(vkCreateFramebuffer, m_Context.Device, info, "making a framebuffer");
+	for (VkImageView view : std::span(views).first(info.attachmentCount))
+		m_AttachedIn.emplace(view, views);
 	return framebuffer;
 }
 
 void RenderPasses::Forget(VkImageView view)
 {
-	std::erase_if(m_Framebuffers, [&](const auto& entry) {
-		const bool uses = std::count(entry.first.begin(), entry.first.end(), view) > 0;
-		if (uses)
-			m_Context.Retire([device = m_Context.Device, framebuffer = entry.second] {
+	while (const auto use = m_AttachedIn.extract(view))
+		if (const auto entry = m_Framebuffers.extract(use.mapped()))
+			m_Context.Retire([device = m_Context.Device, framebuffer = entry.mapped()] {
 				vkDestroyFramebuffer(device, framebuffer, nullptr);
 			});
-		return uses;
-	});
 }
 
 }

@@ -27,6 +27,7 @@ private:
 	Context& m_Context;
 	std::map<std::pair<Gpu::TargetFormats, uint32_t>, VkRenderPass> m_Passes;
 	std::map<Views, VkFramebuffer> m_Framebuffers;
+	std::multimap<VkImageView, Views> m_AttachedIn;
 };
 
 }

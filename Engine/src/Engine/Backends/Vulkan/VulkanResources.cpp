@@ -10,7 +10,8 @@ Buffer::Buffer(const Context& context, Memory& memory, VkDeviceSize bytes, Memor
 	                              .size = bytes,
 	                              .usage = VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT |
 	                                       VK_BUFFER_USAGE_VERTEX_BUFFER_BIT | VK_BUFFER_USAGE_INDEX_BUFFER_BIT |
-	                                       VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT | VK_BUFFER_USAGE_STORAGE_BUFFER_BIT};
+	                                       VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT | VK_BUFFER_USAGE_STORAGE_BUFFER_BIT |
+	                                       VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT};
 	Handle = Create(vkCreateBuffer, m_Device, info, "making a buffer");
 	VkMemoryRequirements requirements;
 	vkGetBufferMemoryRequirements(m_Device, Handle, &requirements);
@@ -27,7 +28,7 @@ Buffer::~Buffer()
 Texture::Texture(const Context& context, Memory& memory, const Gpu::TextureDesc& desc) : Texture(context, memory)
 {
 	Desc = desc;
-	const VkFormat format = ToVk(desc.Format);
+	const VkFormat format = ToVk(desc.Format, desc.ForWindow);
 	Filterable = context.Physical.Supports(format, VK_FORMAT_FEATURE_SAMPLED_IMAGE_FILTER_LINEAR_BIT);
 	VkImageCreateInfo info{
 	    .sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
@@ -58,19 +59,35 @@ Texture::Texture(const Context& context, Memory& memory, const Gpu::TextureDesc&
 	vkGetImageMemoryRequirements(m_Device, Image, &requirements);
 	m_Storage = memory.Allocate(requirements, MemoryUse::Image);
 	Check(vkBindImageMemory(m_Device, Image, m_Storage.Memory, m_Storage.Offset), "making a texture");
+	View = CreateView(desc.Shape, GetLevels());
+}
 
+VkImageView Texture::CreateView(Gpu::TextureShape shape, const VkImageSubresourceRange& range) const
+{
 	const VkImageViewCreateInfo view{
 	    .sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
 	    .image = Image,
-	    .viewType = std::array{VK_IMAGE_VIEW_TYPE_2D, VK_IMAGE_VIEW_TYPE_CUBE, VK_IMAGE_VIEW_TYPE_2D_ARRAY}.at(
-	        size_t(desc.Shape)),
-	    .format = format,
-	    .subresourceRange = GetLevels()};
-	View = Create(vkCreateImageView, m_Device, view, "making a texture");
+	    .viewType =
+	        std::array{VK_IMAGE_VIEW_TYPE_2D, VK_IMAGE_VIEW_TYPE_CUBE, VK_IMAGE_VIEW_TYPE_2D_ARRAY}.at(size_t(shape)),
+	    .format = ToVk(Desc.Format, Desc.ForWindow),
+	    .subresourceRange = range};
+	return Create(vkCreateImageView, m_Device, view, "making a texture");
+}
+
+VkImageView Texture::GetView(Gpu::TextureShape shape, uint32_t layer)
+{
+	if (shape == Desc.Shape)
+		return View;
+	m_OtherViews.resize(Desc.Layers);
+	if (!m_OtherViews[layer])
+		m_OtherViews[layer] = CreateView(shape, GetLayers(layer));
+	return m_OtherViews[layer];
 }
 
 Texture::~Texture()
 {
+	for (VkImageView view : m_OtherViews)
+		vkDestroyImageView(m_Device, view, nullptr);
 	vkDestroyImageView(m_Device, View, nullptr);
 	vkDestroyImage(m_Device, Image, nullptr);
 	m_Memory.Free(m_Storage);

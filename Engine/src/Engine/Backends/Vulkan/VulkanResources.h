@@ -33,11 +33,19 @@ public:
 
 	uint32_t GetLayerCount() const { return Desc.Layers; }
 
-	VkImageSubresourceRange GetLevels(uint32_t first = 0, uint32_t count = VK_REMAINING_MIP_LEVELS) const
+	/// All of it.
+	VkImageSubresourceRange GetLevels() const { return GetLayers(0, GetLayerCount()); }
+	VkImageSubresourceRange GetLayers(uint32_t first, uint32_t count = 1) const
 	{
-		return {GetAspect(Desc.Format), first, count, 0, GetLayerCount()};
+		return {GetAspect(Desc.Format), 0, Desc.MipLevels, first, count};
+	}
+	VkExtent3D GetExtent(uint32_t level) const
+	{
+		return {std::max(Desc.Width >> level, 1u), std::max(Desc.Height >> level, 1u), 1};
 	}
 
+	/// See Gpu::TextureBinding.
+	VkImageView GetView(Gpu::TextureShape shape, uint32_t layer);
 	VkBufferImageCopy GetCopyRegion(VkDeviceSize bufferOffset, uint32_t face, const Rect& area) const;
 
 	Gpu::TextureDesc Desc;
@@ -49,9 +57,13 @@ public:
 private:
 	Texture(const Context& context, Memory& memory) : m_Device(context.Device), m_Memory(memory) {}
 
+	VkImageView CreateView(Gpu::TextureShape shape, const VkImageSubresourceRange& range) const;
+
 	VkDevice m_Device;
 	Memory& m_Memory;
 	Allocation m_Storage;
+	/// By layer, those in another shape than its own.
+	std::vector<VkImageView> m_OtherViews;
 };
 
 /// Changes an image's layout after all earlier work and before all later work.

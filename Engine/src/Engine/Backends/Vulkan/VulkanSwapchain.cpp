@@ -11,7 +11,7 @@ Swapchain::Swapchain(Context& context, VkSurfaceKHR surface) : m_Context(context
 	// An sRGB format would brighten the picture, which is already as the user wants it shown.
 	const auto formats =
 	    Enumerate<VkSurfaceFormatKHR>(vkGetPhysicalDeviceSurfaceFormatsKHR, context.Physical.Handle, surface);
-	for (const VkFormat wanted : {VK_FORMAT_R8G8B8A8_UNORM, VK_FORMAT_B8G8R8A8_UNORM, VK_FORMAT_A8B8G8R8_UNORM_PACK32,
+	for (const VkFormat wanted : {WindowFormat, VK_FORMAT_R8G8B8A8_UNORM, VK_FORMAT_A8B8G8R8_UNORM_PACK32,
 	                              VK_FORMAT_A2B10G10R10_UNORM_PACK32, VK_FORMAT_A2R10G10B10_UNORM_PACK32})
 		for (const VkSurfaceFormatKHR& format : formats)
 			if (format.format == wanted && format.colorSpace == VK_COLOR_SPACE_SRGB_NONLINEAR_KHR &&
@@ -126,7 +126,7 @@ std::optional<uint32_t> Swapchain::Acquire(VkSemaphore acquired, const Request& 
 	return std::nullopt;
 }
 
-void Swapchain::RecordCopy(VkCommandBuffer commands, const Texture& picture, VkImage target) const
+void Swapchain::RecordCopy(VkCommandBuffer commands, const Texture& picture, VkImage target)
 {
 	constexpr VkImageLayout source = VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL,
 	                        destination = VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL;
@@ -135,11 +135,24 @@ void Swapchain::RecordCopy(VkCommandBuffer commands, const Texture& picture, VkI
 	Transition(commands, picture.Image, range, picture.GetLayout(), source);
 	Transition(commands, target, range, VK_IMAGE_LAYOUT_UNDEFINED, destination);
 	// The picture's row 0 is its bottom, and the window's is its top.
-	const VkImageBlit blit{layer,
-	                       {{0, int32_t(picture.Desc.Height), 0}, {int32_t(picture.Desc.Width), 0, 1}},
-	                       layer,
-	                       {{}, {int32_t(m_Extent.width), int32_t(m_Extent.height), 1}}};
-	vkCmdBlitImage(commands, picture.Image, source, target, destination, 1, &blit, VK_FILTER_NEAREST);
+	const uint32_t width = picture.Desc.Width, height = picture.Desc.Height;
+	if (m_Context.Physical.Properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU && m_Format.format == WindowFormat &&
+	    m_Extent.width == width && m_Extent.height == height)
+	{
+		// A software driver blits by shading each pixel, which takes longer than all else in a small frame.
+		m_Rows.resize(height);
+		for (uint32_t y = 0; y < height; y++)
+			m_Rows[y] = {layer, {0, int32_t(y), 0}, layer, {0, int32_t(height - 1 - y), 0}, {width, 1, 1}};
+		vkCmdCopyImage(commands, picture.Image, source, target, destination, height, m_Rows.data());
+	}
+	else
+	{
+		const VkImageBlit blit{layer,
+		                       {{0, int32_t(height), 0}, {int32_t(width), 0, 1}},
+		                       layer,
+		                       {{}, {int32_t(m_Extent.width), int32_t(m_Extent.height), 1}}};
+		vkCmdBlitImage(commands, picture.Image, source, target, destination, 1, &blit, VK_FILTER_NEAREST);
+	}
 	Transition(commands, target, range, destination, VK_IMAGE_LAYOUT_PRESENT_SRC_KHR);
 	Transition(commands, picture.Image, range, source, picture.GetLayout());
 }

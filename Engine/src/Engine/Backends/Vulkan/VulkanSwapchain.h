@@ -37,7 +37,7 @@ private:
 	void Note(VkResult result, const char* action);
 	bool Rebuild(const Request& request);
 	void RetireImages();
-	void RecordCopy(VkCommandBuffer commands, const Texture& picture, VkImage target) const;
+	void RecordCopy(VkCommandBuffer commands, const Texture& picture, VkImage target);
 
 	Context& m_Context;
 	VkSurfaceKHR m_Surface;
@@ -45,6 +45,7 @@ private:
 	VkSwapchainKHR m_Handle = VK_NULL_HANDLE;
 	VkExtent2D m_Extent{};
 	std::vector<Image> m_Images;
+	std::vector<VkImageCopy> m_Rows;
 	/// Empty when the images no longer suit the window.
 	std::optional<Request> m_Built;
 };

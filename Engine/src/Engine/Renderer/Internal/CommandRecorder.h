@@ -19,10 +19,21 @@ public:
 	/// Changes whenever the slices from Stage stop being valid, and never repeats.
 	uint64_t GetMemoryEpoch() const { return m_MemoryEpoch; }
 
+	/// Counts from 1.
+	uint64_t GetFrameNumber() const { return m_FrameNumber; }
+
 	size_t GetStagedBytes() const { return m_StagedBytes; }
 
 	/// Copies bytes to where this frame's commands can read them, as uniforms or as anything else.
 	Gpu::BufferSlice Stage(std::span<const std::byte> bytes);
+
+	/// Returns where to write bytes that reach `target` before the open pass. No byte may be the target twice in a
+	/// pass.
+	std::byte* Upload(const Gpu::BufferSlice& target);
+	/// Copies a buffer to the start of another, which takes its place in the open pass, and discards it.
+	void MoveBuffer(Gpu::BufferSlice old, Gpu::BufferHandle buffer);
+	/// Puts one texture in another's place in the open pass, and discards the old one.
+	void ReplaceTexture(Gpu::TextureHandle old, Gpu::TextureHandle texture);
 
 	/// Destroys an object once the commands recorded so far have gone to the device.
 	template<typename Tag>
@@ -47,14 +58,18 @@ public:
 	void Present(Gpu::TextureHandle picture, bool vsync);
 
 private:
+	FrameArena::Space Allocate(size_t bytes, size_t alignment);
 	void OnMemoryReused();
 
 	Scope<Gpu::Device> m_Device;
 	FrameArena m_Data;
 	std::vector<Gpu::AnyHandle> m_Discarded;
-	uint64_t m_PassNumber, m_MemoryEpoch;
+	uint64_t m_PassNumber, m_MemoryEpoch, m_FrameNumber = 1;
+	/// The pass whose uploads are the last buffer commands, if they are.
+	uint64_t m_UploadPass = 0;
 	size_t m_StagedBytes = 0;
-	uint32_t m_FirstDraw = 0;
+	/// Where the open pass starts in each of the list's arrays.
+	uint32_t m_FirstDraw = 0, m_FirstBuffer = 0, m_FirstTexture = 0;
 	bool m_TestsDepth = false;
 
 public:

@@ -2,8 +2,6 @@
 
 #include "Engine/Renderer/Internal/Simd.h"
 
-#include <cstring>
-
 namespace Engine {
 
 namespace {
@@ -51,9 +49,13 @@ Box4 TransformBox(const void* matrix, const glm::vec3& center, const glm::vec3& 
 
 }
 
-Culler::Culler(const glm::mat4& viewProjection, const Bounds& bounds)
-    : m_ViewProjection(viewProjection), m_Center(bounds.GetCenter()), m_HalfSize(glm::abs(bounds.GetHalfSize())),
-      m_HoldsOrigin(glm::all(glm::lessThanEqual(glm::abs(m_Center), m_HalfSize)))
+Detail::CullBox Culler::MakeBox(const Bounds& bounds)
+{
+	const glm::vec3 center = bounds.GetCenter(), halfSize = glm::abs(bounds.GetHalfSize());
+	return {center, halfSize, true, glm::all(glm::lessThanEqual(glm::abs(center), halfSize))};
+}
+
+Culler::Culler(const glm::mat4& viewProjection) : m_ViewProjection(viewProjection)
 {
 	// The planes stand a little outside, so that nothing is lost that the GPU's rounding would keep.
 	constexpr float slack = 2e-6f;
@@ -83,7 +85,8 @@ bool Culler::AreAllOriginsInView(const std::byte* records, uint32_t count, uint3
 	return xsimd::all(sides.Center >= sides.HalfSize && ends.Center >= ends.HalfSize);
 }
 
-uint32_t Culler::TestAndCopy(const std::byte* records, uint32_t count, uint32_t stride, std::byte* target) const
+uint32_t Culler::CopyVisible(const Detail::CullBox& box, const std::byte* records, uint32_t count, uint32_t stride,
+                             std::byte* target) const
 {
 	// Listing first keeps an unpredictable branch out of the test.
 	constexpr uint32_t block = 256;
@@ -94,7 +97,7 @@ uint32_t Culler::TestAndCopy(const std::byte* records, uint32_t count, uint32_t 
 		uint32_t kept = 0;
 		for (uint32_t offset = first * stride; offset < std::min(first + block, count) * stride; offset += stride)
 		{
-			const Box4 world = TransformBox(records + offset, m_Center, m_HalfSize);
+			const Box4 world = TransformBox(records + offset, box.Center, box.HalfSize);
 			const glm::vec4 center = ToVector(world.Center), halfSize = ToVector(world.HalfSize);
 			const Box4 sides = TransformBox(&m_Sides, center, halfSize), ends = TransformBox(&m_Ends, center, halfSize);
 			const bool outside =
@@ -104,40 +107,26 @@ uint32_t Culler::TestAndCopy(const std::byte* records, uint32_t count, uint32_t 
 			kept += 1 - (uint32_t(outside) & uint32_t(affine));
 		}
 		for (uint32_t i = 0; i < kept; i++, total++)
-			for (size_t row = 0; row < stride; row += 16)
-				std::memcpy(target + size_t(total) * stride + row, records + visible[i] + row, 16);
+			CopyRecord(target + size_t(total) * stride, records + visible[i], stride);
 	}
 	return total;
 }
 
-uint32_t Culler::CopyVisible(const std::byte* records, uint32_t count, uint32_t stride, std::byte* target)
-{
-	// An object whose origin is part of it, and in view, is visible. Often that settles a whole run.
-	if (count > 2 && m_HoldsOrigin && !m_CulledLately && AreAllOriginsInView(records, count, stride))
-	{
-		std::memcpy(target, records, size_t(count) * stride);
-		return count;
-	}
-	const uint32_t kept = TestAndCopy(records, count, stride, target);
-	m_CulledLately = kept < count;
-	return kept;
-}
-
-ScreenBox Culler::Project(const std::byte* records, uint32_t count, uint32_t stride) const
+ScreenBox Culler::Project(const Detail::CullBox& box, const std::byte* records, uint32_t count, uint32_t stride) const
 {
 	const ScreenBox everywhere{glm::vec2(-1.0f), glm::vec2(1.0f)};
-	ScreenBox box;
+	ScreenBox covered;
 	for (size_t i = 0; i < count; i++)
 	{
 		// The box's centre and half-edges in clip space.
 		const std::byte* record = records + i * stride;
-		const Float4 center = Multiply(m_ViewProjection, TransformBox(record, m_Center, m_HalfSize).Center);
+		const Float4 center = Multiply(m_ViewProjection, TransformBox(record, box.Center, box.HalfSize).Center);
 		const glm::vec4 middle = ToVector(center);
 		const Float4 onScreen = center / middle.w;
 		Float4 spread(0.0f), reach(0.0f);
 		for (int axis = 0; axis < 3; axis++)
 		{
-			const Float4 edge = Multiply(m_ViewProjection, LoadColumn(record, size_t(axis))) * m_HalfSize[axis];
+			const Float4 edge = Multiply(m_ViewProjection, LoadColumn(record, size_t(axis))) * box.HalfSize[axis];
 			reach += xsimd::abs(edge);
 			spread += xsimd::abs(edge - onScreen * ToVector(edge).w);
 		}
@@ -152,9 +141,9 @@ ScreenBox Culler::Project(const std::byte* records, uint32_t count, uint32_t str
 			return everywhere;
 		if (std::max(low.x, low.y) > 1.01f || std::min(high.x, high.y) < -1.01f)
 			continue;
-		box = {glm::min(box.Min, low), glm::max(box.Max, high)};
+		covered = {glm::min(covered.Min, low), glm::max(covered.Max, high)};
 	}
-	return box;
+	return covered;
 }
 
 }

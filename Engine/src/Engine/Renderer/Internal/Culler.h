@@ -1,10 +1,10 @@
 #pragma once
 
 #include "Engine/Math/Bounds.h"
+#include "Engine/Renderer/OpenRun.h"
 
 #include <array>
-#include <cstddef>
-#include <cstdint>
+#include <cstring>
 
 namespace Engine {
 
@@ -14,27 +14,34 @@ struct ScreenBox
 	glm::vec2 Min{1e30f}, Max{-1e30f};
 };
 
-/// Tests objects of one mesh against a camera. A record starts with its object's transform, and is aligned to 16.
+/// Records are small, and a multiple of 16 bytes. For those, a loop is quicker than a call.
+inline void CopyRecord(std::byte* target, const std::byte* record, size_t bytes)
+{
+	for (size_t row = 0; row < bytes; row += 16)
+		std::memcpy(target + row, record + row, 16);
+}
+
+/// Tests objects against a camera. A record starts with its object's transform, and is aligned to 16.
 /// Whatever it cannot judge, such as a transform that is not affine or not finite, counts as visible anywhere.
 class Culler
 {
 public:
-	Culler(const glm::mat4& viewProjection, const Bounds& bounds);
+	explicit Culler(const glm::mat4& viewProjection);
 
+	static Detail::CullBox MakeBox(const Bounds& bounds);
+	const glm::mat4& GetViewProjection() const { return m_ViewProjection; }
+
+	bool AreAllOriginsInView(const std::byte* records, uint32_t count, uint32_t stride) const;
 	/// Copies the records of the objects that may be in view, and returns how many.
-	uint32_t CopyVisible(const std::byte* records, uint32_t count, uint32_t stride, std::byte* target);
+	uint32_t CopyVisible(const Detail::CullBox& box, const std::byte* records, uint32_t count, uint32_t stride,
+	                     std::byte* target) const;
 	/// A box around all that these objects may cover.
-	ScreenBox Project(const std::byte* records, uint32_t count, uint32_t stride) const;
+	ScreenBox Project(const Detail::CullBox& box, const std::byte* records, uint32_t count, uint32_t stride) const;
 
 private:
-	bool AreAllOriginsInView(const std::byte* records, uint32_t count, uint32_t stride) const;
-	uint32_t TestAndCopy(const std::byte* records, uint32_t count, uint32_t stride, std::byte* target) const;
-
 	glm::mat4 m_ViewProjection;
 	/// Each takes a point to its distances inside four planes: the sides, then near and far twice over.
 	glm::mat4 m_Sides, m_Ends;
-	glm::vec3 m_Center, m_HalfSize;
-	bool m_HoldsOrigin, m_CulledLately = false;
 };
 
 }

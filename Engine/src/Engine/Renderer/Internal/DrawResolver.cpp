@@ -3,113 +3,94 @@
 #include "Engine/Core/Error.h"
 #include "Engine/Core/Log.h"
 #include "Engine/Renderer/Internal/RenderContext.h"
-#include "Engine/Renderer/Internal/UniformStore.h"
-
-#include <bit>
 
 namespace Engine {
 
-void DrawResolver::GatherTextures(const Shader& shader, TextureList& textures) const
+inline const Texture* DrawResolver::FindTexture(const UniformStore::TextureUnit& unit) const
 {
-	const std::vector<Glsl::Sampler>& samplers = shader.m_Program->GetInterface().Samplers;
-	for (size_t i = 0; i < samplers.size(); i++)
+	const UniformStore::SamplerState& state = *unit.State;
+	return state.Direct ? state.Direct.get() : m_Context.Bound.Textures[size_t(unit.Shape)][size_t(state.Slot)];
+}
+
+inline uint64_t DrawResolver::GetKey(const UniformStore::TextureUnit& unit, const Texture* texture)
+{
+	if (!texture)
+		return UINT64_MAX;
+	const TextureSpecification& settings = texture->GetSpecification();
+	const uint64_t sampling =
+	    uint64_t(settings.Wrap) << 2 | uint64_t(settings.MinFilter) << 1 | uint64_t(settings.MagFilter);
+	return texture->m_Seat.Home << 20 | (unit.Layer ? 0 : texture->m_Seat.Layer << 4) | sampling;
+}
+
+void DrawResolver::UseTextures(UniformStore& uniforms, std::vector<uint64_t>& keys) const
+{
+	for (UniformStore::TextureUnit& unit : uniforms.Units)
 	{
-		const UniformStore::SamplerState& state = shader.m_Uniforms->Samplers[i];
-		if (const auto unit = samplers[i].Unit)
-			textures[*unit] =
-			    state.Direct
-			        ? state.Direct.get()
-			        : m_Context.Bound.Textures[size_t(samplers[i].Shape)][size_t(state.Slot) % Gpu::MaxTextureSlots];
+		const Texture* texture = FindTexture(unit);
+		if (texture)
+			texture->Use(m_Context.GetRecorder());
+		if (const float layer = texture ? float(texture->m_Seat.Layer) : 0.0f; unit.Layer && *unit.Layer != layer)
+			uniforms.SetLayer(unit, layer);
+		keys.push_back(GetKey(unit, texture));
 	}
 }
 
-void DrawResolver::ResolveRange(Gpu::Draw& draw, const Shader& shader, const VertexArray& mesh, const DrawRange& range)
+bool DrawResolver::TryChangeLayers(UniformStore& uniforms, const uint64_t* keys) const
 {
-	const auto fail = [&](const std::string& problem) {
-		return Error("Drawing with shader '{}': {}", shader.GetName(), problem);
-	};
-	uint32_t vertices = UINT32_MAX, lastSet = UINT32_MAX;
-	for (const Ref<VertexBuffer>& buffer : mesh.GetVertexBuffers())
+	for (const UniformStore::TextureUnit& unit : uniforms.Units)
 	{
-		if (buffer->GetLayout().GetStepRate() == StepRate::PerVertex)
-		{
-			vertices = std::min(vertices, buffer->GetVertexCount());
-			lastSet = std::min(lastSet, buffer->GetDrawCount());
-		}
-		else if (range.Instances > buffer->GetVertexCount())
-			throw fail(fmt::format("{} instances were asked for, but a per-instance buffer has data for {}",
-			                       range.Instances, buffer->GetVertexCount()));
+		const Texture* texture = FindTexture(unit);
+		if (GetKey(unit, texture) != *keys++)
+			return false;
+		if (!texture || !unit.Layer)
+			continue;
+		if (unit.IsPerObject)
+			*unit.Layer = float(texture->m_Seat.Layer);
+		else if (*unit.Layer != float(texture->m_Seat.Layer))
+			return false;
+		texture->MarkUsed(m_Context.GetRecorder().GetPassNumber());
 	}
-	const IndexBuffer* indices = mesh.GetIndexBuffer().get();
-	const uint32_t available = indices ? indices->GetCount() : range.Count == DrawRange::All ? lastSet : vertices;
-	if (available == UINT32_MAX && range.Count == DrawRange::All)
-		throw fail("the mesh has no vertices. Call AddVertexBuffer, or give the draw a count.");
-	if (range.First > available || (range.Count != DrawRange::All && range.Count > available - range.First))
-		throw fail(fmt::format("it asks for {} {} from {} on, but the mesh has {}", range.Count,
-		                       indices ? "indices" : "vertices", range.First, available));
-
-	draw.First = range.First;
-	draw.Count = range.Instances == 0 ? 0 : std::min(range.Count, available - range.First);
-	draw.Instances = range.Instances;
-	if (std::max(draw.First + draw.Count, draw.Instances) > uint32_t(INT32_MAX))
-		throw fail("a count or start is negative or far too large");
-	if (indices && draw.Count > 0 && indices->GetHighest(draw.First, draw.Count) >= vertices)
-		throw fail(fmt::format("the mesh uses index {}, but has only {} vertices. Check the indices, the layout, and "
-		                       "that sizes are in bytes for vertices and a count for indices.",
-		                       indices->GetHighest(draw.First, draw.Count), vertices));
+	return true;
 }
 
-void DrawResolver::CheckDeviceLimits(const Shader& shader, const Rect& viewport) const
+uint64_t DrawResolver::HashUniformBuffers(const UniformStore& uniforms) const
 {
-	const Gpu::DeviceInfo& device = m_Context.GetDeviceInfo();
-	const Glsl::ShaderInterface& interface = shader.m_Program->GetInterface();
-	const auto check = [&](size_t count, const char* what, uint32_t limit) {
-		if (count > limit)
-			throw Error("Drawing with shader '{}': it needs {} {}, and this GPU allows {}", shader.GetName(), count,
-			            what, limit);
-	};
-	check(interface.TextureUnits, "samplers", device.TextureSlots);
-	check(interface.VaryingLocations, "varying locations", device.VaryingLocations);
-	for (size_t output = 0; output < interface.Outputs.size(); output++)
-		check(interface.Outputs[output] ? output + 1 : 0, "colour outputs", device.ColorAttachments);
-	check(interface.InitialValues.size(), "bytes of uniforms", device.UniformBlockBytes);
-	for (const Glsl::UniformBlock& block : interface.Blocks)
-		check(block.Size, "bytes in a uniform block", device.UniformBlockBytes);
-	check(std::max(viewport.Width, viewport.Height), "pixels of viewport", device.MaxTextureSize);
+	uint64_t hash = 0;
+	for (const uint32_t binding : uniforms.BlockBindings)
+	{
+		const UniformBuffer* buffer =
+		    binding < UniformBuffer::BindingCount ? m_Context.Bound.UniformBuffers[binding] : nullptr;
+		hash = MixHash(hash + 1, buffer ? buffer->GetVersion() : 0);
+	}
+	return hash;
+}
+
+void DrawResolver::CheckViewport(const Rect& viewport) const
+{
+	const uint32_t limit = m_Context.GetDeviceInfo().MaxTextureSize;
+	CheckLimit(std::max(viewport.Width, viewport.Height), "pixels of viewport", limit);
 	// Vulkan's range of viewports is twice that size each way, less one at the top.
-	check(size_t(std::max({-viewport.X, -viewport.Y, viewport.X + 1, viewport.Y + 1})), "pixels of viewport offset",
-	      device.MaxTextureSize);
-	const Gpu::ShaderFeatures missing = interface.Features & ~device.Features;
-	if (missing.any())
-		throw Error("Drawing with shader '{}': it uses {}, which this GPU lacks", shader.GetName(),
-		            Gpu::ShaderFeatureNames.at(size_t(std::countr_zero(missing.to_ulong()))));
+	CheckLimit(size_t(std::max({-viewport.X, -viewport.Y, viewport.X + 1, viewport.Y + 1})),
+	           "pixels of viewport offset", limit);
 }
 
-Gpu::Draw DrawResolver::Resolve(Shader& shader, VertexArray& mesh, const ShaderProgram::Feed& feed,
-                                const DrawRange& range, const TextureList& textures, bool merged)
+Gpu::Draw DrawResolver::Resolve(Shader& shader, const MeshPlacement& mesh, const ShaderProgram::Feed& feed, bool merged)
 {
 	CommandRecorder& recorder = m_Context.GetRecorder();
-	shader.MarkUsed(recorder);
-	mesh.MarkUsed(recorder);
+	shader.MarkUsed(recorder.GetPassNumber());
 	Gpu::Draw draw{.Viewport = m_Context.GetViewport()};
 	// Without the viewport in the scissor, drivers differ over points and lines at its edge.
 	draw.Scissor = Intersect(m_Context.GetScissoredArea(), draw.Viewport);
-	if (feed.Usable)
-		ResolveRange(draw, shader, mesh, range);
-	if (draw.Scissor.Width == 0 || draw.Scissor.Height == 0)
-		draw.Count = 0;
+	shader.m_Program->Check(m_Context.GetDeviceInfo(), m_Context.GetTargetFormats());
+	CheckViewport(draw.Viewport);
 
-	CheckDeviceLimits(shader, draw.Viewport);
-	shader.m_Program->CheckOutputs(m_Context.GetTargetFormats());
 	AddUniformBuffers(draw, shader, merged);
-	AddTextures(draw, shader, textures);
-	draw.VertexBuffers = {uint32_t(recorder.List.Buffers.size()), uint32_t(mesh.GetVertexBuffers().size())};
-	for (const Ref<VertexBuffer>& buffer : mesh.GetVertexBuffers())
-		recorder.List.Buffers.push_back(buffer->Use(recorder));
-	if (const Ref<IndexBuffer>& indices = mesh.GetIndexBuffer())
+	AddTextures(draw, shader, merged);
+	mesh.Bind(draw, recorder.List, shader.m_Program->GetInterface().ReadsVertexIndex);
+	if (feed.ReadsDefaults)
 	{
-		draw.Indices = indices->Use(recorder);
-		draw.IndexBytes = indices->GetIndexBytes();
+		recorder.List.Buffers.push_back(m_Context.GetGeometry().GetDefaultInputs());
+		draw.VertexBuffers.Count++;
 	}
 	return draw;
 }
@@ -126,12 +107,11 @@ void DrawResolver::AddUniformBuffers(Gpu::Draw& draw, Shader& shader, bool merge
 		UniformBuffer* buffer =
 		    binding < UniformBuffer::BindingCount ? m_Context.Bound.UniformBuffers[binding] : nullptr;
 		if (!buffer || buffer->GetBytes().size() < blocks[i].Size)
-			throw Error("Drawing with shader '{0}': block '{1}' takes {2} bytes at binding {3}, where there {4}. Keep "
-			            "a UniformBuffer::Create({2}, {3}) alive.",
-			            shader.GetName(), blocks[i].Name, blocks[i].Size, binding,
+			throw Error("block '{0}' takes {1} bytes at binding {2}, where there {3}. Keep a "
+			            "UniformBuffer::Create({1}, {2}) alive.",
+			            blocks[i].Name, blocks[i].Size, binding,
 			            buffer ? fmt::format("are only {}", buffer->GetBytes().size()) : "is no buffer");
-		Gpu::BufferSlice& slice = recorder.List.Buffers.emplace_back(buffer->Use(recorder));
-		slice.Size = std::min(slice.Size, m_Context.GetDeviceInfo().UniformBlockBytes);
+		recorder.List.Buffers.push_back(buffer->Use(recorder, AlignUp(blocks[i].Size, 16u)));
 	}
 }
 
@@ -147,50 +127,57 @@ const Texture& DrawResolver::GetBlank(const Glsl::Sampler& sampler)
 		blank = TextureArray::Create({.Format = format}, 1);
 	if (!blank)
 		blank = Texture2D::Create({.Format = format});
+	blank->LeaveFamily(); // An empty unit reads layer 0.
+	blank->Use(m_Context.GetRecorder());
 	return *blank;
 }
 
-void DrawResolver::AddTextures(Gpu::Draw& draw, const Shader& shader, const TextureList& textures)
+const Texture& DrawResolver::ChooseTexture(const Shader& shader, const UniformStore::TextureUnit& unit)
 {
-	CommandRecorder& recorder = m_Context.GetRecorder();
-	const Glsl::ShaderInterface& interface = shader.m_Program->GetInterface();
-	draw.Textures = {uint32_t(recorder.List.Textures.size()), interface.TextureUnits};
-	recorder.List.Textures.resize(recorder.List.Textures.size() + interface.TextureUnits);
-
-	for (size_t i = 0; i < interface.Samplers.size(); i++)
+	const Glsl::Sampler& sampler = *unit.Declared;
+	// An array usually has elements that a draw never reads, whatever their slots hold.
+	const bool inArray = sampler.Name.ends_with(']');
+	const Texture* texture = FindTexture(unit);
+	if (!texture)
 	{
-		const Glsl::Sampler& sampler = interface.Samplers[i];
-		if (!sampler.Unit)
-			continue;
-		const Texture* texture = textures[*sampler.Unit];
-		// An array usually has elements that a draw never reads, whatever their slots hold.
-		const bool inArray = sampler.Name.ends_with(']');
-		if (texture)
-		{
-			const ImageFormat format = texture->GetSpecification().Format;
-			const bool isTarget = texture->m_Owner == &m_Context.GetTarget();
-			const bool fits = texture->m_Shape == sampler.Shape && Gpu::GetInfo(format).Kind == sampler.Kind &&
-			                  (!sampler.Shadow || format == ImageFormat::Depth);
-			if (isTarget && !inArray)
-				throw Error("Drawing with shader '{}': '{}' reads a texture of the Framebuffer being drawn to. Unbind "
-				            "the Framebuffer, or bind another texture.",
-				            shader.GetName(), sampler.Name);
-			if (!fits && !inArray)
-				throw Error("Drawing with shader '{}': the type of sampler '{}' does not fit its {} {}",
-				            shader.GetName(), sampler.Name, Gpu::GetInfo(format).Name,
-				            std::array{"texture", "cube map", "array"}.at(size_t(texture->m_Shape)));
-			texture->MarkUsed(recorder);
-			if (isTarget || !fits)
-				texture = nullptr;
-		}
-		else if (!inArray && !std::exchange(shader.m_Uniforms->Samplers[i].WarnedEmpty, true))
+		if (!inArray && !std::exchange(unit.State->WarnedEmpty, true))
 			ENGINE_WARN("Shader '{}': sampler '{}' reads slot {}, which is empty, so it sees black. Bind a texture "
 			            "there, and keep its Ref.",
-			            shader.GetName(), sampler.Name, shader.m_Uniforms->Samplers[i].Slot);
-		if (!texture)
-			texture = &GetBlank(sampler);
+			            shader.GetName(), sampler.Name, unit.State->Slot);
+		return GetBlank(sampler);
+	}
 
-		const TextureSpecification& specification = texture->GetSpecification();
+	const ImageFormat format = texture->GetSpecification().Format;
+	const bool isTarget = texture->m_Owner == &m_Context.GetTarget();
+	const bool fits = texture->m_Shape == sampler.Shape && Gpu::GetInfo(format).Kind == sampler.Kind &&
+	                  (!sampler.Shadow || format == ImageFormat::Depth);
+	if (fits && !isTarget)
+		return *texture;
+	if (inArray)
+		return GetBlank(sampler);
+	if (isTarget)
+		throw Error(
+		    "'{}' reads a texture of the Framebuffer being drawn to. Unbind the Framebuffer, or bind another texture.",
+		    sampler.Name);
+	throw Error("the type of sampler '{}' does not fit its {} {}", sampler.Name, Gpu::GetInfo(format).Name,
+	            std::array{"texture", "cube map", "array"}.at(size_t(texture->m_Shape)));
+}
+
+static void ShowWholeArray(Gpu::TextureBinding& binding)
+{
+	binding.Shape = Gpu::TextureShape::Array;
+	binding.Layer = 0;
+}
+
+void DrawResolver::AddTextures(Gpu::Draw& draw, const Shader& shader, bool merged)
+{
+	std::vector<Gpu::TextureBinding>& bindings = m_Context.GetRecorder().List.Textures;
+	draw.Textures = {uint32_t(bindings.size()), uint32_t(shader.m_Uniforms->Units.size())};
+	for (const UniformStore::TextureUnit& unit : shader.m_Uniforms->Units)
+	{
+		const Glsl::Sampler& sampler = *unit.Declared;
+		const Texture& texture = ChooseTexture(shader, unit);
+		const TextureSpecification& specification = texture.GetSpecification();
 		Gpu::SamplerDesc desc{specification.MinFilter, specification.MagFilter,
 		                      sampler.Shape == Gpu::TextureShape::Cube
 		                          ? TextureWrap::ClampToEdge
@@ -202,7 +189,23 @@ void DrawResolver::AddTextures(Gpu::Draw& draw, const Shader& shader, const Text
 		if (sampler.Kind != NumberKind::Float)
 			desc = {TextureFilter::Nearest, TextureFilter::Nearest, std::min(desc.Wrap, TextureWrap::ClampToEdge),
 			        false};
-		recorder.List.Textures[draw.Textures.First + *sampler.Unit] = {texture->Use(recorder), desc};
+		bindings.push_back({texture.m_Seat.Handle, desc, sampler.Shape, uint16_t(texture.m_Seat.Layer)});
+		if (merged && unit.IsPerObject)
+			ShowWholeArray(bindings.back());
+	}
+}
+
+void DrawResolver::BindArrays(Gpu::Draw& draw, const UniformStore& uniforms) const
+{
+	// Draws that are recorded already keep the old bindings.
+	std::vector<Gpu::TextureBinding>& bindings = m_Context.GetRecorder().List.Textures;
+	uint32_t old = std::exchange(draw.Textures.First, uint32_t(bindings.size()));
+	for (const UniformStore::TextureUnit& unit : uniforms.Units)
+	{
+		Gpu::TextureBinding binding = bindings[old++];
+		if (unit.IsPerObject)
+			ShowWholeArray(binding);
+		bindings.push_back(binding);
 	}
 }
 

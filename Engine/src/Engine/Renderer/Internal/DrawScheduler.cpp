@@ -12,13 +12,17 @@ using Cells = Simd<int16_t>;
 constexpr int Lanes = int(Cells::size);
 constexpr std::array<int16_t, Lanes> LaneNumbers = {0, 1, 2, 3, 4, 5, 6, 7};
 
-void DrawScheduler::Begin(size_t batchCount, glm::vec2 viewportSize)
+void DrawScheduler::Begin(size_t batchCount, size_t runCount, glm::vec2 viewportSize)
 {
 	m_Groups.clear();
 	m_GroupOfRun.clear();
 	m_LastGroupOfBatch.assign(batchCount, NoGroup);
-	if (std::exchange(m_CellsUsed, false) || m_Cells.empty())
+	if (m_LastMark + runCount > MostRuns || m_Cells.empty())
+	{
 		m_Cells.assign(size_t(Columns) * Rows + Lanes, 0);
+		m_LastMark = 0;
+	}
+	m_FirstMark = m_LastMark;
 	m_Barrier = 0;
 	m_Margin = 1.2f / glm::max(viewportSize, 1.0f); // Half a pixel for lines, and a little for rounding.
 }
@@ -42,14 +46,9 @@ uint32_t DrawScheduler::Join(uint32_t batch, uint32_t earliest)
 	return group;
 }
 
-void DrawScheduler::Add(uint32_t batch, const std::optional<ScreenBox>& box)
+void DrawScheduler::Add(uint32_t batch, const ScreenBox& box)
 {
-	if (!box)
-	{
-		m_Barrier = Join(batch, m_Groups.empty() ? 0 : uint32_t(m_Groups.size() - 1));
-		return;
-	}
-	if (box->Min.x > box->Max.x)
+	if (box.Min.x > box.Max.x)
 	{
 		AddFree(batch);
 		return;
@@ -58,7 +57,14 @@ void DrawScheduler::Add(uint32_t batch, const std::optional<ScreenBox>& box)
 		return glm::ivec2(glm::clamp((point + 1.0f) * 0.5f * glm::vec2(Columns, Rows), glm::vec2(0.0f),
 		                             glm::vec2(Columns - 1, Rows - 1)));
 	};
-	const glm::ivec2 first = toCell(box->Min - m_Margin), last = toCell(box->Max + m_Margin);
+	const glm::ivec2 first = toCell(box.Min - m_Margin), last = toCell(box.Max + m_Margin);
+	// Marking a large box would cost more than a draw, and little could move across it anyway.
+	constexpr int mostStretches = 128;
+	if (((last.x - first.x) / Lanes + 1) * (last.y - first.y + 1) > mostStretches)
+	{
+		AddFixed(batch);
+		return;
+	}
 	// `visit` gets some cells of a row, and a mask of those that are in the box.
 	const auto forEachStretch = [&](const auto& visit) {
 		for (int x = first.x; x <= last.x; x += Lanes)
@@ -75,12 +81,13 @@ void DrawScheduler::Add(uint32_t batch, const std::optional<ScreenBox>& box)
 	});
 	std::array<int16_t, Lanes> latest;
 	beneath.store_unaligned(latest.data());
-	const Cells group(
-	    int16_t(Join(batch, std::max(uint32_t(*std::max_element(latest.begin(), latest.end())), m_Barrier))));
+	const uint32_t highest = std::max(uint32_t(*std::max_element(latest.begin(), latest.end())), m_FirstMark);
+	const uint32_t mark = m_FirstMark + Join(batch, std::max(highest - m_FirstMark, m_Barrier));
+	m_LastMark = std::max(m_LastMark, mark);
+	const Cells group = Cells(int16_t(mark));
 	forEachStretch([&](int16_t* cells, Cells inBox) {
 		xsimd::max(Cells::load_unaligned(cells), group & inBox).store_unaligned(cells);
 	});
-	m_CellsUsed = true;
 }
 
 std::span<const uint32_t> DrawScheduler::Finish()

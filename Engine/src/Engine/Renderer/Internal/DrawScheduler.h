@@ -2,7 +2,6 @@
 
 #include "Engine/Renderer/Internal/Culler.h"
 
-#include <optional>
 #include <span>
 #include <vector>
 
@@ -16,12 +15,20 @@ public:
 	/// Group numbers must fit the cells.
 	static constexpr size_t MostRuns = 32767;
 
-	void Begin(size_t batchCount, glm::vec2 viewportSize);
-	/// Takes the runs in call order. One without a box may be anywhere, and nothing moves across it.
-	void Add(uint32_t batch, const std::optional<ScreenBox>& box);
-
+	void Begin(size_t batchCount, size_t runCount, glm::vec2 viewportSize);
+	// These take the runs in call order.
+	void Add(uint32_t batch, const ScreenBox& box);
+	/// For a run that may be anywhere on screen. Nothing moves across it.
+	void AddFixed(uint32_t batch) { m_Barrier = Join(batch, m_Groups.empty() ? 0 : uint32_t(m_Groups.size() - 1)); }
 	/// For a run that may go anywhere in the order.
 	void AddFree(uint32_t batch) { Join(batch, m_Barrier); }
+
+	/// False once so many runs overlap that finding their boxes costs more than the draws that it saves.
+	bool IsPayingOff() const
+	{
+		constexpr size_t trial = 256;
+		return m_Groups.size() * 3 < (m_GroupOfRun.size() + trial) * 2;
+	}
 
 	/// The runs, numbered as they were added, in the order to draw them.
 	std::span<const uint32_t> Finish();
@@ -41,9 +48,10 @@ private:
 
 	std::vector<Group> m_Groups;
 	std::vector<uint32_t> m_LastGroupOfBatch, m_GroupOfRun, m_Order;
-	/// For each cell of the viewport, the last group that may draw in it.
+	/// For each cell of the viewport, the last group that may draw in it, plus m_FirstMark. Counting on from the
+	/// schedule before spares clearing them for each.
 	std::vector<int16_t> m_Cells;
-	bool m_CellsUsed = false;
+	uint32_t m_FirstMark = 0, m_LastMark = 0;
 	uint32_t m_Barrier = 0;
 	glm::vec2 m_Margin{};
 };

@@ -11,14 +11,12 @@ size_t FrameArena::GetWantedSize() const
 	return std::clamp(m_RecentPeak + m_RecentPeak / 8 + SmallestChunk / 2, SmallestChunk, Gpu::MaxStorageBufferBytes);
 }
 
-FrameArena::Space FrameArena::Reserve(size_t bytes, size_t alignment)
+void FrameArena::OpenNextChunk(size_t bytes)
 {
 	std::vector<Chunk>& chunks = m_Frames[m_Frame];
-	const size_t aligned = AlignUp(m_Offset, alignment);
-	m_UsedThisFrame += aligned - std::exchange(m_Offset, aligned);
-	for (; m_Chunk < chunks.size() && m_Offset + bytes > chunks[m_Chunk].Size; m_Chunk++)
-		m_Offset = 0;
-	if (m_Chunk == chunks.size())
+	while (m_NextChunk < chunks.size() && chunks[m_NextChunk].Size < bytes)
+		m_NextChunk++;
+	if (m_NextChunk == chunks.size())
 	{
 		const size_t wanted = chunks.empty()
 		                          ? GetWantedSize()
@@ -26,20 +24,17 @@ FrameArena::Space FrameArena::Reserve(size_t bytes, size_t alignment)
 		const size_t size = AlignUp(std::max(bytes, wanted), Gpu::UniformAlignment);
 		chunks.push_back({m_Device.CreateBuffer(size, Gpu::BufferMemory::Mapped), size});
 	}
-	const Gpu::Buffer& buffer = chunks[m_Chunk].Buffer;
-	return {{buffer.Handle, uint32_t(m_Offset), uint32_t(bytes)}, buffer.Mapped + m_Offset};
-}
-
-void FrameArena::Commit(size_t bytes)
-{
-	m_Offset += bytes;
-	m_UsedThisFrame += bytes;
+	m_Open = chunks[m_NextChunk++];
+	m_Offset = 0;
 }
 
 void FrameArena::Rewind()
 {
-	m_RecentPeak = std::max(m_UsedThisFrame, m_RecentPeak - m_RecentPeak / 64);
-	m_Chunk = m_Offset = m_UsedThisFrame = 0;
+	const size_t counted = m_Peaks == Peaks::All ? m_UsedThisFrame : std::min(m_UsedThisFrame, m_Highest);
+	m_RecentPeak = std::max(counted, m_RecentPeak - m_RecentPeak / 64);
+	m_Highest = std::max(m_UsedThisFrame, m_Highest - m_Highest / 64);
+	m_NextChunk = m_Offset = m_UsedThisFrame = 0;
+	m_Open = {};
 }
 
 void FrameArena::NextFrame()

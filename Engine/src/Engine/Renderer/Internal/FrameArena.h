@@ -14,11 +14,30 @@ public:
 		std::byte* Data;
 	};
 
-	explicit FrameArena(Gpu::Device& device) : m_Device(device) {}
+	/// Which frames' use it keeps room for. One frame that loads a level says nothing about those after it.
+	enum class Peaks : uint8_t
+	{
+		All,
+		SeenTwice
+	};
+
+	FrameArena(Gpu::Device& device, Peaks peaks) : m_Device(device), m_Peaks(peaks) {}
 
 	/// Finds room without taking it. It follows on from the last Commit unless that buffer is full.
-	Space Reserve(size_t bytes, size_t alignment);
-	void Commit(size_t bytes);
+	Space Reserve(size_t bytes, size_t alignment)
+	{
+		const size_t aligned = AlignUp(uint32_t(m_Offset), uint32_t(alignment));
+		m_UsedThisFrame += aligned - std::exchange(m_Offset, aligned);
+		if (m_Offset + bytes > m_Open.Size) [[unlikely]]
+			OpenNextChunk(bytes);
+		return {{m_Open.Buffer.Handle, uint32_t(m_Offset), uint32_t(bytes)}, m_Open.Buffer.Mapped + m_Offset};
+	}
+
+	void Commit(size_t bytes)
+	{
+		m_Offset += bytes;
+		m_UsedThisFrame += bytes;
+	}
 
 	/// Moves on to the next frame's memory, which the GPU must have finished with.
 	void NextFrame();
@@ -29,15 +48,19 @@ private:
 	struct Chunk
 	{
 		Gpu::Buffer Buffer;
-		size_t Size;
+		size_t Size = 0;
 	};
 
 	size_t GetWantedSize() const;
+	void OpenNextChunk(size_t bytes);
 
 	Gpu::Device& m_Device;
+	Peaks m_Peaks;
 	std::array<std::vector<Chunk>, Gpu::FramesInFlight> m_Frames;
-	size_t m_Frame = 0, m_Chunk = 0, m_Offset = 0;
-	size_t m_UsedThisFrame = 0, m_RecentPeak = 0;
+	Chunk m_Open;
+	size_t m_Frame = 0, m_NextChunk = 0, m_Offset = 0;
+	/// Both peaks fade. The first is the highest lately, and the second the one that room is kept for.
+	size_t m_UsedThisFrame = 0, m_Highest = 0, m_RecentPeak = 0;
 };
 
 }

@@ -2,6 +2,7 @@
 
 #include "Engine/Core/Error.h"
 #include "Engine/Core/Log.h"
+#include "Engine/Renderer/Internal/TextureFamily.h"
 
 #include <algorithm>
 
@@ -10,7 +11,9 @@ namespace Engine {
 RenderContext::RenderContext(Scope<Gpu::Device> device, const FramebufferSpecification& window, bool merging)
     : Merging(merging), m_Window(Framebuffer::Create(window)), m_Target(m_Window.get()), Batches(*this)
 {
-	m_Window->m_Formats.ResolvesDepth = false;
+	m_Window->m_Formats.ForWindow = true;
+	for (const Ref<Texture2D>& attachment : m_Window->m_Attachments)
+		attachment->m_ForWindow = true;
 	s_OnThisThread = this;
 	StartDevice(std::move(device));
 }
@@ -22,8 +25,6 @@ RenderContext::~RenderContext()
 		m_Window->m_PendingClears = {};
 		WaitIdle();
 	});
-	for (const Ref<Texture2D>& attachment : m_Window->m_Attachments)
-		m_Recorder->Discard(attachment->m_Handle);
 	EvictResources();
 	s_OnThisThread = nullptr;
 }
@@ -50,7 +51,9 @@ void RenderContext::ThrowUnavailable(const char* call)
 
 void RenderContext::StartDevice(Scope<Gpu::Device> device)
 {
+	m_Geometry.reset();
 	m_Recorder = CreateScope<CommandRecorder>(std::move(device));
+	m_Geometry = CreateScope<GeometryStore>(*m_Recorder);
 	m_TargetFormats = m_Target->GetFormats(GetDeviceInfo());
 	for (GpuResource* resource = GpuResource::s_First; resource; resource = resource->m_Next)
 		LogFailure([&] { resource->Restore(); });
@@ -92,6 +95,18 @@ void RenderContext::BeginFrame(uint32_t width, uint32_t height)
 		Settings.WindowViewport.reset();
 	}
 	Clear(*m_Window, m_Window->GetClears({0.0f, 0.0f, 0.0f, 1.0f}), m_Window->GetArea());
+	TrimPools();
+}
+
+void RenderContext::TrimPools()
+{
+	EndPass();
+	TextureFamily::TrimAll(*m_Recorder);
+	if (!m_Geometry->HasShrunk())
+		return;
+	for (GpuResource* resource = GpuResource::s_First; resource; resource = resource->m_Next)
+		resource->LeaveSharedPools();
+	m_Geometry = CreateScope<GeometryStore>(*m_Recorder);
 }
 
 void RenderContext::SubmitFrame(bool measureGpuTime)
@@ -106,7 +121,7 @@ void RenderContext::SubmitFrame(bool measureGpuTime)
 void RenderContext::Present(bool vsync, const RenderStats& stats)
 {
 	Stats = stats;
-	m_Recorder->Present(m_Window->m_Attachments[0]->m_Handle, vsync);
+	m_Recorder->Present(m_Window->m_Attachments[0]->m_Seat.Handle, vsync);
 	Stats.GpuMilliseconds = GetDeviceInfo().GpuMilliseconds;
 }
 

@@ -13,6 +13,9 @@ namespace Engine {
 class RenderContext : Pinned
 {
 public:
+	/// One more texture slot than users have, for Renderer2D.
+	static constexpr uint32_t SpriteSlot = Gpu::MaxTextureSlots;
+
 	RenderContext(Scope<Gpu::Device> device, const FramebufferSpecification& window, bool merging);
 	~RenderContext();
 
@@ -42,6 +45,8 @@ public:
 	void SwitchDevice(Scope<Gpu::Device> device);
 
 	CommandRecorder& GetRecorder() const { return *m_Recorder; }
+
+	GeometryStore& GetGeometry() const { return *m_Geometry; }
 
 	const Gpu::DeviceInfo& GetDeviceInfo() const { return m_Recorder->GetDevice().GetInfo(); }
 
@@ -82,6 +87,11 @@ public:
 	void EndPass();
 	/// Waits for the GPU if a frame has staged so much that it should give the memory back.
 	void LimitStagedMemory();
+	void BindTexture(const Texture& texture, uint32_t slot)
+	{
+		if (std::exchange(Bound.Textures[size_t(texture.m_Shape)][slot], &texture) != &texture)
+			Batches.OnTextureChanged();
+	}
 	/// Takes a resource out of wherever it is bound.
 	void Unbind(const GpuResource* resource);
 
@@ -92,7 +102,7 @@ public:
 	{
 		Shader* Program = nullptr;
 		/// Each shape of texture has its own slots.
-		std::array<DrawResolver::TextureList, size_t(Gpu::TextureShape::Count)> Textures{};
+		std::array<std::array<const Texture*, SpriteSlot + 1>, size_t(Gpu::TextureShape::Count)> Textures{};
 		std::array<UniformBuffer*, UniformBuffer::BindingCount> UniformBuffers{};
 	} Bound;
 
@@ -114,6 +124,8 @@ private:
 	[[noreturn]] static void ThrowUnavailable(const char* call);
 	void StartDevice(Scope<Gpu::Device> device);
 	void EvictResources();
+	/// Gives back the memory of meshes and textures that have gone.
+	void TrimPools();
 	void AbandonScene();
 	/// Does nothing if that Framebuffer is gone.
 	void ReturnToTarget(const GpuResource* target, const std::optional<Rect>& viewport);
@@ -123,6 +135,7 @@ private:
 
 	static inline constinit thread_local RenderContext* s_OnThisThread = nullptr;
 	Scope<CommandRecorder> m_Recorder;
+	Scope<GeometryStore> m_Geometry;
 	Ref<Framebuffer> m_Window;
 	Framebuffer* m_Target = nullptr;
 	Gpu::TargetFormats m_TargetFormats;

@@ -1,10 +1,10 @@
 #include "Engine/Renderer/Internal/ShaderProgram.h"
 
 #include "Engine/Core/Error.h"
+#include "Engine/Core/Log.h"
 #include "Engine/Core/Profiler.h"
 #include "Engine/Renderer/Internal/AttributeTypes.h"
 #include "Engine/Renderer/Internal/RenderContext.h"
-#include "Engine/Renderer/Internal/UniformStore.h"
 
 #include <algorithm>
 
@@ -25,8 +25,6 @@ std::vector<Column> ListColumns(const VertexArray& mesh)
 	for (uint32_t stream = 0; stream < mesh.GetVertexBuffers().size(); stream++)
 	{
 		const BufferLayout& layout = mesh.GetVertexBuffers()[stream]->GetLayout();
-		if (layout.GetElements().empty())
-			throw Error("vertex buffer {} of the mesh has no layout. Call SetLayout on it.", stream);
 		for (const BufferElement& element : layout)
 		{
 			const AttributeType type = GetAttributeType(element.Type);
@@ -64,7 +62,28 @@ Gpu::VertexAttribute Connect(const Column& column, const Glsl::VertexInput& inpu
 
 }
 
-ShaderProgram::Feed ShaderProgram::MakeFeed(const VertexArray& mesh) const
+void CheckLimit(size_t count, const char* what, uint32_t limit)
+{
+	if (count > limit)
+		throw Error("it needs {} {}, and this GPU allows {}", count, what, limit);
+}
+
+Gpu::VertexAttribute ShaderProgram::UseDefault(Feed& feed, const Glsl::VertexInput& input)
+{
+	if (!std::exchange(feed.ReadsDefaults, true))
+		feed.Layout.Streams.emplace_back();
+	if (m_IsPlaceholder || feed.Layout.Streams.size() > Gpu::MaxVertexAttributes)
+		throw Error("the mesh has nothing for input '{}'. Add it to a layout.", input.Name);
+	if (m_ReportedInputs.insert(input.Name).second)
+		ENGINE_WARN("Shader '{}': a mesh has nothing for input '{}', which therefore reads (0, 0, 0, 1). If it should "
+		            "have values, add it to the mesh's layout.",
+		            m_Name, input.Name);
+	using enum Gpu::ComponentType;
+	return {0, uint32_t(feed.Layout.Streams.size() - 1), input.Kind == NumberKind::Float ? 0u : 16u,
+	        std::array{Float32, Int32, UInt32}.at(size_t(input.Kind))};
+}
+
+ShaderProgram::Feed ShaderProgram::MakeFeed(const VertexArray& mesh)
 {
 	const std::vector<Column> columns = ListColumns(mesh);
 	const auto findByName = [&](const Glsl::VertexInput& input) {
@@ -72,32 +91,37 @@ ShaderProgram::Feed ShaderProgram::MakeFeed(const VertexArray& mesh) const
 		                           [&](const Column& column) { return column.Element->Name == input.Name; }) -
 		              columns.begin());
 	};
-	// Inputs without locations go by name if the mesh names them all, and otherwise in the order declared.
+	// Inputs without locations go by name if the mesh names them all, and otherwise in the order declared. If that
+	// order runs past the mesh's end, some input is missing, and any names that match say better which.
 	const auto& inputs = GetInterface().Inputs;
-	const bool byName = std::all_of(inputs.begin(), inputs.end(), [&](const auto& input) {
-		return input.Explicit || findByName(input) < columns.size();
-	});
+	size_t implicit = 0, named = 0;
+	bool runsOut = false;
+	for (const Glsl::VertexInput& input : inputs)
+	{
+		if (input.Explicit)
+			continue;
+		implicit++;
+		named += findByName(input) < columns.size() ? 1 : 0;
+		runsOut |= input.Location + input.LocationCount > columns.size();
+	}
+	const bool byName = named == implicit || (runsOut && named > 0);
 
 	Feed feed;
 	for (const Ref<VertexBuffer>& buffer : mesh.GetVertexBuffers())
-	{
 		feed.Layout.Streams.push_back(
 		    {buffer->GetLayout().GetStride(), buffer->GetLayout().GetStepRate() == StepRate::PerInstance});
-		feed.HasInstanceData |= feed.Layout.Streams.back().PerInstance;
-	}
 	for (const Glsl::VertexInput& input : inputs)
 	{
 		const size_t first = byName && !input.Explicit ? findByName(input) : input.Location;
-		if (first + input.LocationCount > columns.size())
-			throw Error("input '{}' needs location {}, but the mesh's layouts fill only {}. Add it to a layout.",
-			            input.Name, first + input.LocationCount - 1, columns.size());
 		for (uint32_t i = 0; i < input.LocationCount; i++)
 		{
-			Gpu::VertexAttribute& attribute = feed.Layout.Attributes.emplace_back(Connect(columns[first + i], input));
+			const bool exists = first + i < columns.size();
+			Gpu::VertexAttribute& attribute = feed.Layout.Attributes.emplace_back(
+			    exists ? Connect(columns[first + i], input) : UseDefault(feed, input));
 			attribute.Location = input.Location + i;
 			const auto& position = GetInterface().Position;
-			if (position && position->Location == attribute.Location && attribute.Type == Gpu::ComponentType::Float32 &&
-			    !feed.Layout.Streams[attribute.Stream].PerInstance)
+			if (exists && position && position->Location == attribute.Location &&
+			    attribute.Type == Gpu::ComponentType::Float32 && !feed.Layout.Streams[attribute.Stream].PerInstance)
 				feed.Position = {attribute.Stream, attribute.Offset,
 				                 std::min<uint32_t>(attribute.Components, position->Components)};
 		}
@@ -105,50 +129,61 @@ ShaderProgram::Feed ShaderProgram::MakeFeed(const VertexArray& mesh) const
 	return feed;
 }
 
-ShaderProgram::Feed& ShaderProgram::GetFeed(const VertexArray& mesh)
+ShaderProgram::Feed& ShaderProgram::GetFeed(const VertexArray& mesh, uint64_t layoutHash)
 {
-	uint64_t layouts = 0;
-	for (const Ref<VertexBuffer>& buffer : mesh.GetVertexBuffers())
-		layouts = MixHash(layouts + 1, buffer->GetLayout().GetHash());
-	if (const auto known = m_Feeds.find(layouts); known != m_Feeds.end())
+	if (const auto known = m_Feeds.find(layoutHash); known != m_Feeds.end())
 		return known->second;
 	try
 	{
-		return m_Feeds[layouts] = MakeFeed(mesh);
+		return m_Feeds[layoutHash] = MakeFeed(mesh);
 	}
-	catch (const Error& error)
+	catch (const Error&)
 	{
 		if (!m_IsPlaceholder)
-			throw Error("Drawing with shader '{}': {}", m_Name, error.what());
-		return m_Feeds[layouts] = {.Usable = false};
+			throw;
+		return m_Feeds[layoutHash] = {.Usable = false};
 	}
 }
 
-void ShaderProgram::CheckOutputs(const Gpu::TargetFormats& formats) const
+void ShaderProgram::Check(const Gpu::DeviceInfo& device, const Gpu::TargetFormats& formats)
 {
+	if (m_CheckedFormats == formats)
+		return;
+	const Glsl::ShaderInterface& interface = GetInterface();
+	CheckLimit(interface.TextureUnits, "samplers", device.TextureSlots);
+	CheckLimit(interface.VaryingLocations, "varying locations", device.VaryingLocations);
+	for (size_t output = 0; output < interface.Outputs.size(); output++)
+		CheckLimit(interface.Outputs[output] ? output + 1 : 0, "colour outputs", device.ColorAttachments);
+	CheckLimit(interface.InitialValues.size(), "bytes of uniforms", device.UniformBlockBytes);
+	for (const Glsl::UniformBlock& block : interface.Blocks)
+		CheckLimit(block.Size, "bytes in a uniform block", device.UniformBlockBytes);
+	if (const Gpu::ShaderFeatures missing = interface.Features & ~device.Features; missing.any())
+		throw Error("it uses {}, which this GPU lacks",
+		            Gpu::ShaderFeatureNames.at(size_t(std::countr_zero(missing.to_ulong()))));
+
 	for (size_t i = 0; i < formats.ColorCount && !m_IsPlaceholder; i++)
-		if (const auto kind = GetInterface().Outputs[i]; kind && kind != Gpu::GetInfo(formats.Colors[i]).Kind)
-			throw Error("Drawing with shader '{}': output {} is {}, but that attachment is {}. Make the types agree.",
-			            m_Name, i, std::array{"float", "int", "uint"}.at(size_t(*kind)),
-			            Gpu::GetInfo(formats.Colors[i]).Name);
+		if (const auto kind = interface.Outputs[i]; kind && kind != Gpu::GetInfo(formats.Colors[i]).Kind)
+			throw Error("output {} is {}, but that attachment is {}. Make the types agree.", i,
+			            std::array{"float", "int", "uint"}.at(size_t(*kind)), Gpu::GetInfo(formats.Colors[i]).Name);
+	m_CheckedFormats = formats;
 }
 
 Gpu::PipelineHandle ShaderProgram::GetPipeline(Gpu::Device& device, Feed& feed, const PipelineKey& key,
-                                               const UniformStore& uniforms)
+                                               const RecordLayout* layout)
 {
 	for (const auto& [known, pipeline] : feed.Pipelines)
 		if (known == key)
 			return pipeline;
 
 	ENGINE_PROFILE_SCOPE("Make pipeline");
-	Gpu::ProgramHandle& program = m_Programs[{key.Fields, key.Shape == Topology::Points}];
+	Gpu::ProgramHandle& program = m_Programs[{key.LayoutID, key.Shape == Topology::Points}];
 	if (!program)
 	{
 		Glsl::VariantDesc variant{.DrawsPoints = key.Shape == Topology::Points, .WithGlsl = device.GetInfo().WantsGlsl};
-		if (key.Fields >= 0)
+		if (layout)
 		{
-			variant.RecordBytes = uniforms.GetRecordBytes();
-			variant.Fields = uniforms.GetFields();
+			variant.RecordBytes = layout->GetBytes();
+			variant.Fields = layout->GetFields();
 		}
 		try
 		{
@@ -167,6 +202,7 @@ Gpu::PipelineHandle ShaderProgram::GetPipeline(Gpu::Device& device, Feed& feed, 
 
 void ShaderProgram::DiscardDeviceObjects()
 {
+	m_CheckedFormats.reset();
 	for (auto& [layouts, feed] : std::exchange(m_Feeds, {}))
 		for (auto& [key, pipeline] : feed.Pipelines)
 			RenderContext::Discard(pipeline);

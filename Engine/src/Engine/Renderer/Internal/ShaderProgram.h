@@ -4,11 +4,15 @@
 #include "Engine/Renderer/VertexArray.h"
 #include "Engine/ShaderCompiler/ShaderCompiler.h"
 
+#include <set>
 #include <unordered_map>
 
 namespace Engine {
 
-class UniformStore;
+class RecordLayout;
+
+/// Throws Error if `count` is more than a GPU's limit.
+void CheckLimit(size_t count, const char* what, uint32_t limit);
 
 /// A compiled shader and the device's programs and pipelines for the ways in which it has been drawn.
 class ShaderProgram : Pinned
@@ -19,8 +23,8 @@ public:
 		RenderState State;
 		Topology Shape;
 		Gpu::TargetFormats Formats;
-		/// How many of the record's fields it reads, or -1 for a draw without records.
-		int Fields;
+		/// None for a draw without records.
+		std::optional<uint32_t> LayoutID;
 
 		bool operator==(const PipelineKey&) const = default;
 	};
@@ -31,7 +35,8 @@ public:
 		Gpu::VertexLayout Layout;
 		/// Where the proven position comes from, if it is plain floats for each vertex.
 		std::optional<VertexArray::PositionAttribute> Position;
-		bool HasInstanceData = false;
+		/// Whether the mesh lacks some inputs. Those read one more stream, after the mesh's own.
+		bool ReadsDefaults = false;
 		/// False if the placeholder cannot draw such a mesh.
 		bool Usable = true;
 		std::vector<std::pair<PipelineKey, Gpu::PipelineHandle>> Pipelines;
@@ -46,23 +51,28 @@ public:
 
 	const Glsl::ShaderInterface& GetInterface() const { return m_Compiled.Interface; }
 
-	/// Throws Error, naming the input, if the mesh does not feed the shader.
-	Feed& GetFeed(const VertexArray& mesh);
-	/// Throws Error if an output does not suit its attachment.
-	void CheckOutputs(const Gpu::TargetFormats& formats) const;
+	/// Throws Error, naming the input, if the mesh does not suit the shader.
+	Feed& GetFeed(const VertexArray& mesh, uint64_t layoutHash);
+	/// Throws Error if the device lacks what it needs, or an output does not suit its attachment.
+	void Check(const Gpu::DeviceInfo& device, const Gpu::TargetFormats& formats);
 	Gpu::PipelineHandle GetPipeline(Gpu::Device& device, Feed& feed, const PipelineKey& key,
-	                                const UniformStore& uniforms);
+	                                const RecordLayout* layout);
 	void DiscardDeviceObjects();
 
 private:
-	Feed MakeFeed(const VertexArray& mesh) const;
+	Feed MakeFeed(const VertexArray& mesh);
+	/// For an input that the mesh lacks.
+	Gpu::VertexAttribute UseDefault(Feed& feed, const Glsl::VertexInput& input);
 
 	std::string m_Name;
 	Glsl::CompiledShader m_Compiled;
 	bool m_IsPlaceholder;
 	std::unordered_map<uint64_t, Feed> m_Feeds;
-	/// By PipelineKey::Fields and whether they draw points.
-	std::map<std::pair<int, bool>, Gpu::ProgramHandle> m_Programs;
+	std::set<std::string> m_ReportedInputs;
+	/// What the last Check passed with, on this device.
+	std::optional<Gpu::TargetFormats> m_CheckedFormats;
+	/// By PipelineKey::LayoutID and whether they draw points.
+	std::map<std::pair<std::optional<uint32_t>, bool>, Gpu::ProgramHandle> m_Programs;
 };
 
 }

@@ -62,11 +62,7 @@ uniform vec4 u_Color;
 uniform vec4 u_Limits;
 uniform vec2 u_Detail;
 uniform int u_EntityID = -1;
-#ifdef LAYERED
-uniform sampler2DArray u_Texture;
-#else
 uniform sampler2D u_Texture;
-#endif
 layout(location = 0) out vec4 o_Color;
 layout(location = 1) out int o_EntityID;
 
@@ -82,8 +78,6 @@ void main()
 #endif
 #if defined(TEXTURED) || defined(TRIMMED)
 	o_Color *= texture(u_Texture, uv);
-#elif defined(LAYERED) // u_Detail.x is the layer.
-	o_Color *= texture(u_Texture, vec3(uv, u_Detail.x));
 #elif defined(CIRCLE) // u_Detail is the thickness and the fade.
 	float inside = 1.0 - length(v_Place);
 	float edge = max(u_Detail.y, length(vec2(dFdx(inside), dFdy(inside))));

@@ -39,9 +39,8 @@ const SpriteCopy& SpriteCopy::Refresh(Texture2D& texture)
 
 	copy.m_TimesCopied++;
 	const std::vector<std::byte> pixels = texture.GetData();
-	copy.Place = (specification.GenerateMips ? CopyToArray : CopyToAtlas)(specification, pixels);
-	if (copy.Place.InAtlas)
-		copy.Visible = FindVisibleBox(specification, pixels);
+	copy.Place = CopyToAtlas(specification, pixels);
+	copy.Visible = FindVisibleBox(specification, pixels);
 	return copy;
 }
 

@@ -4,19 +4,23 @@
 
 namespace Engine {
 
-/// A small texture's copy on a page that it shares with others. The texture owns it.
+/// The copy, in an atlas, of a small texture without mipmaps. The texture owns it.
 class SpriteCopy : Pinned
 {
 public:
-	/// Brings the texture's copy up to date.
-	static const SpriteCopy& Of(Texture2D& texture)
+	/// Brings the texture's copy up to date. Null for a texture that is drawn as it is.
+	static const SpriteCopy* Of(Texture2D& texture)
 	{
+		if (texture.GetSpecification().GenerateMips)
+			return nullptr;
 		const SpriteCopy* copy = texture.m_SpriteCopy.get();
-		return copy && copy->m_Version == texture.GetVersion() ? *copy : Refresh(texture);
+		if (!copy || copy->m_Version != texture.GetVersion())
+			copy = &Refresh(texture);
+		return copy->Place.Page ? copy : nullptr;
 	}
 
 	SpritePlace Place;
-	/// In an atlas: the corners, in the texture's own UVs, of the box outside which it is transparent.
+	/// The corners, in the texture's own UVs, of the box outside which it is transparent.
 	glm::vec4 Visible{};
 
 private:

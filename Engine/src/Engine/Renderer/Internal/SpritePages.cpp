@@ -3,18 +3,9 @@
 #include "Engine/Renderer/Internal/PixelConversion.h"
 #include "Engine/Renderer/Internal/RowPacker.h"
 
-#include <numeric>
-
 namespace Engine {
 
 namespace {
-
-struct ArrayPage
-{
-	Ref<TextureArray> Pixels;
-	uint32_t LayerCount;
-	std::vector<uint32_t> Free;
-};
 
 struct AtlasPage
 {
@@ -38,18 +29,11 @@ struct AtlasPage
 	std::vector<Rect> Free;
 };
 
-template<typename Page>
-std::vector<std::weak_ptr<Page>>& GetLivePages()
+std::vector<std::weak_ptr<AtlasPage>>& GetLivePages()
 {
-	static std::vector<std::weak_ptr<Page>> pages;
+	static std::vector<std::weak_ptr<AtlasPage>> pages;
 	std::erase_if(pages, [](const auto& page) { return page.expired(); });
 	return pages;
-}
-
-template<typename Page, typename Room>
-Ref<void> Lend(Ref<Page> page, Room room)
-{
-	return {nullptr, [page = std::move(page), room](void*) { page->Free.push_back(room); }};
 }
 
 bool FilterAlike(const TextureSpecification& a, const TextureSpecification& b)
@@ -57,37 +41,12 @@ bool FilterAlike(const TextureSpecification& a, const TextureSpecification& b)
 	return std::tie(a.Format, a.MinFilter, a.MagFilter) == std::tie(b.Format, b.MinFilter, b.MagFilter);
 }
 
-Ref<ArrayPage> FindArrayWithRoom(const TextureSpecification& wanted)
-{
-	uint32_t layersSoFar = 0;
-	for (const auto& weak : GetLivePages<ArrayPage>())
-	{
-		Ref<ArrayPage> page = weak.lock();
-		const TextureSpecification& held = page->Pixels->GetSpecification();
-		if (!FilterAlike(held, wanted) ||
-		    std::tie(held.Width, held.Height, held.Wrap) != std::tie(wanted.Width, wanted.Height, wanted.Wrap))
-			continue;
-		if (!page->Free.empty())
-			return page;
-		layersSoFar += page->LayerCount;
-	}
-	// Pages start small, since many a size has only one texture.
-	constexpr uint32_t firstTexels = 1 << 15, mostLayers = 64;
-	const uint32_t count =
-	    std::clamp(std::max(firstTexels / (wanted.Width * wanted.Height), layersSoFar * 4), 2u, mostLayers);
-	auto page =
-	    CreateRef<ArrayPage>(ArrayPage{TextureArray::Create(wanted, count), count, std::vector<uint32_t>(count)});
-	std::iota(page->Free.rbegin(), page->Free.rend(), 0u);
-	GetLivePages<ArrayPage>().push_back(page);
-	return page;
-}
-
 std::pair<Ref<AtlasPage>, Rect> FindAtlasWithRoom(TextureSpecification wanted)
 {
 	const uint32_t width = wanted.Width, height = wanted.Height;
 	constexpr uint32_t firstSide = 512, laterSide = 2048;
 	wanted.Width = wanted.Height = firstSide;
-	for (const auto& weak : GetLivePages<AtlasPage>())
+	for (const auto& weak : GetLivePages())
 	{
 		const Ref<AtlasPage> page = weak.lock();
 		if (!FilterAlike(page->Pixels->GetSpecification(), wanted))
@@ -98,7 +57,7 @@ std::pair<Ref<AtlasPage>, Rect> FindAtlasWithRoom(TextureSpecification wanted)
 	}
 	wanted.Wrap = TextureWrap::Repeat;
 	const auto page = CreateRef<AtlasPage>(AtlasPage{Texture2D::Create(wanted), RowPacker(wanted.Width), {}});
-	GetLivePages<AtlasPage>().push_back(page);
+	GetLivePages().push_back(page);
 	return {page, page->Allot(width, height).value()};
 }
 
@@ -118,15 +77,6 @@ Bytes AddBorder(std::span<const std::byte> pixels, const TextureSpecification& s
 
 }
 
-SpritePlace CopyToArray(const TextureSpecification& specification, std::span<const std::byte> pixels)
-{
-	const Ref<ArrayPage> page = FindArrayWithRoom(specification);
-	const uint32_t layer = page->Free.back();
-	page->Pixels->SetData(layer, pixels.data(), pixels.size());
-	page->Free.pop_back();
-	return {.Page = page->Pixels, .Layer = layer, .Lease = Lend(page, layer)};
-}
-
 SpritePlace CopyToAtlas(const TextureSpecification& specification, std::span<const std::byte> pixels)
 {
 	TextureSpecification bordered = specification;
@@ -136,9 +86,8 @@ SpritePlace CopyToAtlas(const TextureSpecification& specification, std::span<con
 	const glm::vec4 corners(cell.X + 1, cell.Y + 1, uint32_t(cell.X + 1) + specification.Width,
 	                        uint32_t(cell.Y + 1) + specification.Height);
 	SpritePlace place{.Page = page->Pixels,
-	                  .InAtlas = true,
 	                  .Region = corners / float(page->Pixels->GetWidth()),
-	                  .Lease = Lend(page, cell)};
+	                  .Lease = {nullptr, [owner = page, room = cell](void*) { owner->Free.push_back(room); }}};
 	const Bytes bytes = AddBorder(pixels, specification);
 	page->Pixels->SetData(bytes.data(), bytes.size(), {cell.X, cell.Y, bordered.Width, bordered.Height});
 	return place;

@@ -57,21 +57,31 @@ std::optional<std::pair<std::string_view, uint32_t>> SplitIndex(std::string_view
 	return std::pair(name.substr(0, bracket), index);
 }
 
-void CloseOpenRun()
+std::optional<uint32_t> FindMatrix(const Glsl::ShaderInterface& interface, std::string_view name)
 {
-	if (RenderContext* context = RenderContext::Find())
-		context->Batches.CloseRun();
+	for (uint32_t i = 0; i < interface.Uniforms.size(); i++)
+		if (interface.Uniforms[i].Name == name && interface.Uniforms[i].Type == "mat4")
+			return i;
+	return std::nullopt;
+}
+
+/// A shader without loose uniforms gets a block all the same.
+size_t GetBlockBytes(const Glsl::ShaderInterface& interface)
+{
+	return std::max<size_t>(interface.InitialValues.size(), 16);
 }
 
 }
 
 UniformStore::UniformStore(const Shader& shader, const Glsl::ShaderInterface& interface, Detail::UniformCache& cache,
                            bool quiet)
-    : m_Shader(shader), m_Interface(interface), m_Cache(cache), m_Quiet(quiet),
-      m_RecordOffsets(interface.Uniforms.size()), m_Block(interface.InitialValues)
+    : Samplers(interface.Samplers.size()), Units(interface.TextureUnits),
+      Layout(interface, FindMatrix(interface, Glsl::TransformName)), m_Shader(shader), m_Interface(interface),
+      m_Cache(cache), m_Quiet(quiet), m_Block(interface.InitialValues),
+      m_Transform(FindMatrix(interface, Glsl::TransformName)),
+      m_ViewProjection(FindMatrix(interface, Glsl::ViewProjectionName))
 {
-	m_Cache = {};
-	m_Block.resize(std::max<size_t>(m_Block.size(), 16));
+	m_Block.resize(GetBlockBytes(interface) + interface.TextureUnits * sizeof(float));
 	for (const Glsl::UniformValue& value : interface.Values)
 		m_Targets[value.Name] = {&value, 0, std::max(value.ArrayLength, 1u)};
 	for (const Glsl::UniformBlock& block : interface.Blocks)
@@ -79,7 +89,9 @@ UniformStore::UniformStore(const Shader& shader, const Glsl::ShaderInterface& in
 	for (uint32_t i = 0; i < interface.Samplers.size(); i++)
 	{
 		const Glsl::Sampler& sampler = interface.Samplers[i];
-		Samplers.push_back({int(sampler.InitialSlot), nullptr});
+		Samplers[i].Slot = int(sampler.InitialSlot % Gpu::MaxTextureSlots);
+		if (sampler.Unit)
+			Units[*sampler.Unit] = {&sampler, &Samplers[i], sampler.Shape};
 		const auto element = SplitIndex(sampler.Name);
 		Target& target =
 		    m_Targets.try_emplace(std::string(element ? element->first : sampler.Name), Target{nullptr, i, 0})
@@ -92,18 +104,9 @@ UniformStore::UniformStore(const Shader& shader, const Glsl::ShaderInterface& in
 	// A shader that is drawn without Submit still sees its object where the mesh has it.
 	const glm::mat4 identity(1.0f);
 	std::memcpy(m_Record.data(), &identity, sizeof identity);
-	for (uint32_t i = 0; i < interface.Uniforms.size(); i++)
-	{
-		const Glsl::LooseUniform& uniform = interface.Uniforms[i];
-		if (uniform.Name != Glsl::TransformName && uniform.Name != Glsl::ViewProjectionName)
-			continue;
-		if (uniform.Type != "mat4")
-			continue;
-		std::memcpy(&m_Block[uniform.Offset], &identity, sizeof identity);
-		(uniform.Name == Glsl::TransformName ? m_Transform : m_ViewProjection) = i;
-	}
-	if (m_Transform)
-		AddField(*m_Transform, 0);
+	if (m_ViewProjection)
+		std::memcpy(Locate(*m_ViewProjection), &identity, sizeof identity);
+	OnLayoutChanged();
 }
 
 std::pair<const std::string, UniformStore::Target>* UniformStore::Find(std::string_view name)
@@ -129,9 +132,13 @@ std::byte* UniformStore::Locate(const Target& target, uint32_t index)
 	if (!target.Value)
 		return reinterpret_cast<std::byte*>(&Samplers[target.Element + index].Slot);
 	const uint32_t offset = target.Value->Offset + (target.Element + index) * target.Value->Type.Columns * 16u;
-	const std::optional<uint32_t> inRecord = m_RecordOffsets[target.Value->Owner];
-	return inRecord ? &m_Record[*inRecord + offset - m_Interface.Uniforms[target.Value->Owner].Offset]
-	                : &m_Block[offset];
+	return Locate(target.Value->Owner) + (offset - m_Interface.Uniforms[target.Value->Owner].Offset);
+}
+
+std::byte* UniformStore::Locate(uint32_t uniform)
+{
+	const std::optional<uint32_t> inRecord = Layout.GetOffset(uniform);
+	return inRecord ? &m_Record[*inRecord] : &m_Block[m_Interface.Uniforms[uniform].Offset];
 }
 
 void UniformStore::Set(std::string_view name, SetterType type, const std::byte* values, size_t count)
@@ -173,61 +180,114 @@ void UniformStore::Set(std::string_view name, SetterType type, const std::byte* 
 
 	Target& target = found->second;
 	const auto fitting = uint32_t(std::min<size_t>(count, target.Count));
-	for (uint32_t i = 0; i < fitting; i++)
-		Write(target, i, values + size_t(i) * setter.GetBytes(), setter.GetBytes());
+	if (target.Value)
+		WriteValues(target, values, fitting, setter.GetBytes());
+	else
+		WriteSlots(target, values, fitting);
 	target.SetCount = std::max(target.SetCount, fitting);
 	if (fitting > 0 && found->first == name)
 		Remember(found->first, type, target);
 }
 
-void UniformStore::Write(const Target& target, uint32_t index, const std::byte* value, size_t bytes)
+void UniformStore::WriteSlots(const Target& target, const std::byte* slots, uint32_t count)
 {
-	if (!target.Value)
+	for (uint32_t i = 0; i < count; i++)
 	{
 		int slot = 0;
-		std::memcpy(&slot, value, sizeof slot);
+		std::memcpy(&slot, slots + i * sizeof slot, sizeof slot);
 		if (slot < 0 || slot >= int(Gpu::MaxTextureSlots))
 			throw Error("Shader '{}': sampler '{}' was given slot {}, but slots run from 0 to {}", m_Shader.GetName(),
-			            m_Interface.Samplers[target.Element + index].Name, slot, Gpu::MaxTextureSlots - 1);
+			            m_Interface.Samplers[target.Element + i].Name, slot, Gpu::MaxTextureSlots - 1);
+		RenderContext* context = RenderContext::Find();
+		if (std::exchange(Samplers[target.Element + i].Slot, slot) != slot && context)
+			context->Batches.OnTextureChanged();
 	}
-	const bool isTransform = target.Value && target.Value->Owner == m_Transform;
-	const bool shared = !target.Value || !m_RecordOffsets[target.Value->Owner];
-	if (shared && std::memcmp(Locate(target, index), value, bytes) == 0)
-		return;
-	if (shared || isTransform)
-		CloseOpenRun();
-	if (shared && target.Value && !TryMoveToRecord(target.Value->Owner))
-		m_SharedVersion++;
-	std::memcpy(Locate(target, index), value, bytes);
 }
 
-void UniformStore::AddField(uint32_t uniform, uint32_t offset)
+void UniformStore::WriteValues(const Target& target, const std::byte* values, uint32_t count, size_t bytes)
 {
-	const Glsl::LooseUniform& declared = m_Interface.Uniforms[uniform];
-	std::memcpy(&m_Record[offset], &m_Block[declared.Offset], declared.Size);
-	m_Fields.push_back({uniform, offset});
-	m_RecordOffsets[uniform] = offset;
-	m_RecordEnd = offset + declared.Size;
-	m_Cache = {};
+	const uint32_t uniform = target.Value->Owner;
+	const size_t stride = target.Value->Type.Columns * size_t(16);
+	if (stride == bytes)
+		bytes *= std::exchange(count, 1);
+
+	RenderContext* context = RenderContext::Find();
+	if (!Layout.GetOffset(uniform))
+	{
+		const std::byte* old = Locate(target, 0);
+		uint32_t same = 0;
+		while (same < count && (bytes == 0 || std::memcmp(old + same * stride, values + same * bytes, bytes) == 0))
+			same++;
+		if (same == count)
+			return;
+		if (context)
+			context->Batches.CloseRun();
+		if (!TryMoveToRecord(uniform))
+			m_SharedVersion++;
+	}
+	else if (uniform == m_Transform && context)
+		context->Batches.EndRun(); // That sets it to the last Submit's.
+	std::byte* place = Locate(target, 0);
+	for (size_t i = 0; i < count && bytes > 0; i++)
+		std::memcpy(place + i * stride, values + i * bytes, bytes);
+}
+
+void UniformStore::SetLayer(const TextureUnit& unit, float layer)
+{
+	if (!unit.IsPerObject && unit.Declared->LayerUniform)
+		TryMoveToRecord(*unit.Declared->LayerUniform);
+	*unit.Layer = layer;
 }
 
 bool UniformStore::TryMoveToRecord(uint32_t uniform)
 {
-	constexpr uint32_t largestField = 128;
 	RenderContext* context = RenderContext::Find();
-	const Glsl::LooseUniform& declared = m_Interface.Uniforms[uniform];
-	const uint32_t offset = AlignUp(m_RecordEnd, declared.Alignment);
-	if (!context || WaitingWindow != context->Batches.GetWindow() || uniform == m_ViewProjection ||
-	    declared.Size > largestField || offset + declared.Size > MaxRecordBytes)
+	if (!context || m_Window != context->Batches.GetWindow() || uniform == m_ViewProjection)
 		return false;
-	context->Batches.WidenRecords(*this, offset, std::span(m_Block).subspan(declared.Offset, declared.Size));
-	AddField(uniform, offset);
+	const std::optional<uint32_t> offset = Layout.FindRoom(uniform);
+	if (!offset)
+		return false;
+	const std::span value(Locate(uniform), m_Interface.Uniforms[uniform].Size);
+	context->Batches.WidenRecords(*this, *offset, value);
+	Layout.Add(uniform, *offset);
+	std::memcpy(Locate(uniform), value.data(), value.size());
+	OnLayoutChanged();
 	return true;
+}
+
+void UniformStore::CopyToBlock(const std::vector<Glsl::RecordField>& fields)
+{
+	for (const Glsl::RecordField& field : fields)
+		std::memcpy(&m_Block[m_Interface.Uniforms[field.Uniform].Offset], &m_Record[field.Offset],
+		            m_Interface.Uniforms[field.Uniform].Size);
+}
+
+void UniformStore::ReviewLayout()
+{
+	CopyToBlock(Layout.GetFields());
+	if (!Layout.Review())
+		return;
+	for (const Glsl::RecordField& field : Layout.GetFields())
+		std::memcpy(&m_Record[field.Offset], &m_Block[m_Interface.Uniforms[field.Uniform].Offset],
+		            m_Interface.Uniforms[field.Uniform].Size);
+	m_SharedVersion++;
+	OnLayoutChanged();
+}
+
+void UniformStore::OnLayoutChanged()
+{
+	m_Cache = {};
+	for (TextureUnit& unit : Units)
+		if (const std::optional<uint32_t> uniform = unit.Declared->LayerUniform)
+		{
+			unit.Layer = reinterpret_cast<float*>(Locate(*uniform));
+			unit.IsPerObject = Layout.GetOffset(*uniform).has_value();
+		}
 }
 
 void UniformStore::Remember(const std::string& name, SetterType type, const Target& target)
 {
-	// Submit writes the transform elsewhere while a run is open, so setting it must always reach Write.
+	// Submit writes the transform elsewhere while a run is open, so setting it must always reach WriteValues.
 	if (target.Value && target.Value->Owner == m_Transform)
 		return;
 	const Detail::UniformKey key(name, type);
@@ -236,7 +296,7 @@ void UniformStore::Remember(const std::string& name, SetterType type, const Targ
 	const auto usable = std::find_if(slots.begin(), slots.end(),
 	                                 [&](const auto& entry) { return !entry.Value || entry.Matches(key, name); });
 	(usable == slots.end() ? slots.front() : *usable) = Detail::UniformCache::Entry{
-	    key, name.c_str(), Locate(target, 0), target.Value && m_RecordOffsets[target.Value->Owner]};
+	    key, name.c_str(), Locate(target, 0), target.Value && Layout.GetOffset(target.Value->Owner)};
 }
 
 void UniformStore::SetTexture(std::string_view name, const Ref<const Texture>& texture)
@@ -247,8 +307,9 @@ void UniformStore::SetTexture(std::string_view name, const Ref<const Texture>& t
 		Ref<const Texture>& direct = Samplers[found->second.Element].Direct;
 		if (direct == texture)
 			return;
-		CloseOpenRun();
-		direct = texture;
+		const Ref<const Texture> old = std::exchange(direct, texture);
+		if (RenderContext* context = RenderContext::Find())
+			context->Batches.OnTextureChanged();
 		return;
 	}
 	Report(name,
@@ -338,12 +399,10 @@ void UniformStore::SetViewProjection(const glm::mat4& matrix)
 Gpu::BufferSlice UniformStore::StageBlock(CommandRecorder& recorder, bool withRecord)
 {
 	if (withRecord)
-		for (const Glsl::RecordField& field : m_Fields)
-			std::memcpy(&m_Block[m_Interface.Uniforms[field.Uniform].Offset], &m_Record[field.Offset],
-			            m_Interface.Uniforms[field.Uniform].Size);
+		CopyToBlock(Layout.GetFields());
 	const std::pair now(recorder.GetMemoryEpoch(), m_SharedVersion);
-	if (m_StagedFor != now || (withRecord && !m_Fields.empty()))
-		m_Staged = recorder.Stage(m_Block);
+	if (m_StagedFor != now || (withRecord && !Layout.GetFields().empty()))
+		m_Staged = recorder.Stage(std::span(m_Block).first(GetBlockBytes(m_Interface)));
 	m_StagedFor = now;
 	return m_Staged;
 }

@@ -2,8 +2,8 @@
 
 #include "Engine/Core/Hash.h"
 #include "Engine/Renderer/Internal/CommandRecorder.h"
+#include "Engine/Renderer/Internal/RecordLayout.h"
 #include "Engine/Renderer/UniformCache.h"
-#include "Engine/ShaderCompiler/ShaderCompiler.h"
 
 #include <glm/mat4x4.hpp>
 
@@ -14,15 +14,11 @@ namespace Engine {
 class Shader;
 class Texture;
 
-/// The values of one compiled shader's uniforms.
-///
-/// A uniform starts out shared by a whole draw. The first time that it changes between two draws that are waiting to
-/// be merged, it moves for good into the per-object record, so records hold only what really varies.
+/// The values of one compiled shader's uniforms. Each lies in the block that a whole draw shares, or else in the next
+/// object's record, as the RecordLayout has it.
 class UniformStore : Pinned
 {
 public:
-	static constexpr uint32_t TransformBytes = sizeof(glm::mat4), MaxRecordBytes = 320;
-
 	struct SamplerState
 	{
 		int Slot = 0;
@@ -31,12 +27,24 @@ public:
 		bool WarnedEmpty = false;
 	};
 
+	/// A sampler that the shader reads.
+	struct TextureUnit
+	{
+		const Glsl::Sampler* Declared;
+		SamplerState* State;
+		Gpu::TextureShape Shape;
+		/// Its texture's layer, unless the sampler does not fit layers.
+		float* Layer = nullptr;
+		bool IsPerObject = false;
+	};
+
 	/// With `quiet`, a wrong name is not reported: the placeholder has none of the user's uniforms.
 	UniformStore(const Shader& shader, const Glsl::ShaderInterface& interface, Detail::UniformCache& cache, bool quiet);
 
 	/// `values` holds `count` tightly packed values.
 	void Set(std::string_view name, Detail::SetterType type, const std::byte* values, size_t count);
 	void SetTexture(std::string_view name, const Ref<const Texture>& texture);
+	void SetLayer(const TextureUnit& unit, float layer);
 	void SetBlockBinding(std::string_view name, uint32_t binding);
 
 	bool Has(std::string_view name) { return Find(name) != nullptr; }
@@ -51,9 +59,20 @@ public:
 	/// The next object's record: its transform, whether or not the shader reads it, and its other values.
 	std::byte* GetRecord() { return m_Record.data(); }
 
-	uint32_t GetRecordBytes() const { return AlignUp(m_RecordEnd, 16u); }
-
-	const std::vector<Glsl::RecordField>& GetFields() const { return m_Fields; }
+	/// Call before each draw. At a frame's first, it lets the layout drop what has stopped changing.
+	void BeginFrame(uint64_t frame)
+	{
+		if (std::exchange(m_Frame, frame) != frame)
+			ReviewLayout();
+	}
+	/// Says that objects with this shader are waiting in the Batcher's window.
+	void JoinWindow(uint64_t window)
+	{
+		if (std::exchange(m_Window, window) != window)
+			CopyToBlock(Layout.GetQuietFields());
+	}
+	/// Shows the layout some of the window's records.
+	void Watch(const std::byte* records, uint32_t count) { Layout.Watch(records, count, m_Block.data()); }
 
 	/// Changes when a shared value does.
 	uint32_t GetSharedVersion() const { return m_SharedVersion; }
@@ -62,9 +81,9 @@ public:
 	Gpu::BufferSlice StageBlock(CommandRecorder& recorder, bool withRecord);
 
 	std::vector<SamplerState> Samplers;
+	std::vector<TextureUnit> Units;
 	std::vector<uint32_t> BlockBindings;
-	/// Equals the Batcher's window while draws with this shader are waiting in it.
-	uint64_t WaitingWindow = 0;
+	RecordLayout Layout;
 
 private:
 	/// What a name refers to: elements from `Element` on, of a value or else of consecutive samplers.
@@ -85,9 +104,13 @@ private:
 
 	std::pair<const std::string, Target>* Find(std::string_view name);
 	std::byte* Locate(const Target& target, uint32_t index);
-	void Write(const Target& target, uint32_t index, const std::byte* value, size_t bytes);
+	std::byte* Locate(uint32_t uniform);
+	void WriteSlots(const Target& target, const std::byte* slots, uint32_t count);
+	void WriteValues(const Target& target, const std::byte* values, uint32_t count, size_t bytes);
 	bool TryMoveToRecord(uint32_t uniform);
-	void AddField(uint32_t uniform, uint32_t offset);
+	void CopyToBlock(const std::vector<Glsl::RecordField>& fields);
+	void ReviewLayout();
+	void OnLayoutChanged();
 	void Remember(const std::string& name, Detail::SetterType type, const Target& target);
 	void Report(std::string_view name, const std::string& problem);
 	std::string ExplainUnknown(std::string_view name) const;
@@ -98,14 +121,12 @@ private:
 	bool m_Quiet;
 	StringMap<Target> m_Targets;
 
-	alignas(64) std::array<std::byte, MaxRecordBytes> m_Record{};
-	uint32_t m_RecordEnd = TransformBytes;
-	std::vector<Glsl::RecordField> m_Fields;
-	/// For each loose uniform, its place in the record if it has one.
-	std::vector<std::optional<uint32_t>> m_RecordOffsets;
+	alignas(64) std::array<std::byte, RecordLayout::MaxBytes> m_Record{};
+	/// Where a per-object value would be, it has the one that the first object of the window had.
 	std::vector<std::byte> m_Block;
 	std::optional<uint32_t> m_Transform, m_ViewProjection;
 	uint32_t m_SharedVersion = 0;
+	uint64_t m_Frame = 0, m_Window = 0;
 	Gpu::BufferSlice m_Staged;
 	std::pair<uint64_t, uint32_t> m_StagedFor;
 
