@@ -4,7 +4,7 @@ set -euo pipefail
 # shellcheck source=scripts/setup.sh
 source "$(dirname "$0")/setup.sh"
 
-install_packages "${build_packages[@]}" "${display_packages[@]}"
+install_packages "${build_packages[@]}" "${display_packages[@]}" vulkan-tools
 if [[ " $* " == *" --peers "* ]]; then
 	install_packages "${peer_packages[@]}"
 	build Bench -DENGINE_BUILD_BENCH=ON -DENGINE_BENCH_PEERS=ON

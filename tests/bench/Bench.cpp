@@ -69,6 +69,23 @@ std::optional<Sample> RunOnce(const Row& row, const char* workload, size_t count
 	return sample;
 }
 
+/// Milliseconds for a frame of Vulkan's own demo, which pays for the same way to the screen. It shows a picture of its
+/// own.
+double TimeVkcube()
+{
+	constexpr int fewFrames = 20, moreFrames = 500;
+	const auto run = [](int frames) {
+		const Engine::Timer timer;
+		const Process::Result result =
+		    RunProcess({"env", "vkcube", "--width", std::to_string(Bench::Width), "--height",
+		                std::to_string(Bench::Height), "--present_mode", "0", "--c", std::to_string(frames)});
+		if (result.Status != 0)
+			throw Engine::Error("vkcube failed: {}", result.Output);
+		return double(timer.ElapsedMillis());
+	};
+	return (run(fewFrames + moreFrames) - run(fewFrames)) / moreFrames;
+}
+
 /// The share of pixels that differ by more than 3/255.
 double ComparePictures(const std::filesystem::path& first, const std::filesystem::path& second)
 {
@@ -96,10 +113,16 @@ bool RunWorkload(const Bench::WorkloadInfo& workload, const Options& options)
 		if (IsChosen(options.Contenders, name) && (options.Peers || !Row{name}.IsPeer()))
 			rows.push_back({name});
 
+	if (rows.empty())
+		return true;
 	const TempFolder pictures;
 	const size_t count = std::max<size_t>(size_t(double(workload.Count) * options.Scale), 1);
 	// Passes go round the contenders, so that a slow spell of the machine falls on all alike.
+	std::vector<double> vkcube;
 	for (int pass = 0; pass < options.Passes; pass++)
+	{
+		if (workload.Name == std::string_view("grid") && IsChosen(options.Contenders, "vkcube") && !options.CpuOnly)
+			vkcube.push_back(TimeVkcube());
 		for (Row& row : rows)
 		{
 			const bool vulkan = row.Contender.starts_with("vulkan");
@@ -116,6 +139,7 @@ bool RunWorkload(const Bench::WorkloadInfo& workload, const Options& options)
 			else if (const auto idle = RunOnce(row, workload.Name, count, options, true, "-"))
 				row.Cpu.push_back((row.LastIdle = *idle).Frame);
 		}
+	}
 
 	const auto find = [&](const char* name) {
 		const auto row =
@@ -123,6 +147,7 @@ bool RunWorkload(const Bench::WorkloadInfo& workload, const Options& options)
 		return row == rows.end() ? Row() : *row;
 	};
 	const Row floor = find("floor"), naive = find("naive");
+	const std::string title = fmt::format("{} x {}", workload.Name, count);
 	bool good = true;
 	for (const Row& row : rows)
 	{
@@ -131,8 +156,8 @@ bool RunWorkload(const Bench::WorkloadInfo& workload, const Options& options)
 		    options.CpuOnly ? 0.0 : ComparePictures(pictures / rows[0].Contender, pictures / row.Contender);
 		const bool allocates = row.IsEngine() && row.Last.Allocations > 0.0;
 		good &= different <= 0.005 && !allocates;
-		fmt::print("| {:<8}| {:<11}|{:>8.2f} |{:>6} |{:>6} |{:>8.3f} |{:>6} |{:>6} |{:>8} |{:>10} |{:>6.2f}% |{}\n",
-		           workload.Name, row.Contender, frame, FormatRatio(frame, Median(floor.Frames)),
+		fmt::print("| {:<28}| {:<13}|{:>8.2f} |{:>6} |{:>6} |{:>8.3f} |{:>6} |{:>6} |{:>8} |{:>10} |{:>6.2f}% |{}\n",
+		           title, row.Contender, frame, FormatRatio(frame, Median(floor.Frames)),
 		           FormatRatio(frame, Median(naive.Frames)), cpu, FormatRatio(cpu, Median(floor.Cpu)),
 		           FormatRatio(cpu, Median(naive.Cpu)), row.Last.Draws > 0 ? std::to_string(row.Last.Draws) : "",
 		           fmt::format("{}{}", row.Last.PeakBytes >> 20,
@@ -141,9 +166,13 @@ bool RunWorkload(const Bench::WorkloadInfo& workload, const Options& options)
 		           allocates ? fmt::format(" {:.2f} allocations a frame", row.Last.Allocations) : "");
 	}
 	if (!floor.Submitting.empty())
-		fmt::print(
-		    "| {:<8}| floor, cold|         |       |       |{:>8.3f} |{:>6} |       |         |           |        |\n",
-		    workload.Name, Median(floor.Submitting), FormatRatio(Median(floor.Submitting), Median(floor.Cpu)));
+		fmt::print("| {:<28}| floor, cold  |         |       |       |{:>8.3f} |{:>6} |       |         |           |  "
+		           "      |\n",
+		           title, Median(floor.Submitting), FormatRatio(Median(floor.Submitting), Median(floor.Cpu)));
+	if (!vkcube.empty())
+		fmt::print("| {:<28}| vkcube       |{:>8.2f} |       |       |         |       |       |         |           | "
+		           "       |\n",
+		           title, Median(vkcube));
 	(void)std::fflush(stdout);
 	return good;
 }
