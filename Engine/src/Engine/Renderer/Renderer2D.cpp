@@ -14,7 +14,7 @@ struct Detail::SpriteShader
 	static void ReadSpriteSlot(Shader& shader)
 	{
 		for (UniformStore::SamplerState& sampler : shader.m_Uniforms->Samplers)
-			sampler.Slot = RenderContext::SpriteSlot;
+			sampler.Slot = Detail::SpriteSlot;
 	}
 };
 
@@ -123,7 +123,7 @@ bool IsPremultiplied()
 
 void UseTexture(const Texture& texture)
 {
-	RenderContext::Get("Using Renderer2D").BindTexture(texture, RenderContext::SpriteSlot);
+	RenderContext::Get("Using Renderer2D").BindTexture(texture, Detail::SpriteSlot);
 }
 
 /// An empty third column tells the shaders that the matrix is to be used as it is.

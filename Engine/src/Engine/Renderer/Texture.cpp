@@ -130,7 +130,7 @@ void Texture::Watch(std::function<DecodedImage(AssetWatch&)> decode)
 	show(placeholder);
 }
 
-void Texture::Bind(uint32_t slot) const
+void Texture::BindAnew(uint32_t slot) const
 {
 	RenderContext& context = RenderContext::Get("Texture::Bind");
 	if (slot >= Gpu::MaxTextureSlots)

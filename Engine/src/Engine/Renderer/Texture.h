@@ -8,11 +8,18 @@ namespace Engine {
 
 class Framebuffer;
 class SpriteCopy;
+class Texture;
 class TextureFamily;
 struct DecodedImage;
 struct TexturePage;
 
 namespace Detail {
+
+/// One more texture slot than users have, for Renderer2D.
+constexpr uint32_t SpriteSlot = Gpu::MaxTextureSlots;
+/// Each slot holds one texture of each shape. On any other thread they stay empty, which sends a stray Bind to the
+/// path that reports it.
+inline constinit thread_local std::array<std::array<const Texture*, size_t(Gpu::TextureShape::Count)>, SpriteSlot + 1> g_TextureSlots{};
 
 /// Where a texture is on the device.
 struct TextureSeat
@@ -60,7 +67,11 @@ public:
 	uint64_t GetVersion() const { return m_Version; }
 
 	/// Puts it in a slot. A sampler reads slot 0 unless it has a `binding` or is given another with SetInt.
-	void Bind(uint32_t slot = 0) const;
+	void Bind(uint32_t slot = 0) const
+	{
+		if (slot >= Gpu::MaxTextureSlots || Detail::g_TextureSlots[slot][size_t(m_Shape)] != this)
+			BindAnew(slot);
+	}
 	void SetFilter(TextureFilter minFilter, TextureFilter magFilter);
 	void SetWrap(TextureWrap wrap);
 
@@ -89,6 +100,7 @@ private:
 	friend class Framebuffer;
 	friend class RenderContext;
 
+	void BindAnew(uint32_t slot) const;
 	/// Makes it on the device if it is not there.
 	void Use(CommandRecorder& recorder) const;
 	void MakeOnDevice(CommandRecorder& recorder) const;

@@ -4,12 +4,29 @@
 #include "Engine/Renderer/Internal/RenderContext.h"
 
 #include <cstring>
+#include <memory_resource>
 
 namespace Engine {
 
 static Topology CheckTopology(Topology topology)
 {
 	return CheckEnum("VertexArray: the topology", topology, Topology::Points);
+}
+
+static std::pmr::memory_resource& GetMeshMemory()
+{
+	static auto* const memory = new std::pmr::synchronized_pool_resource; // Never destroyed: users keep meshes in statics.
+	return *memory;
+}
+
+void* VertexArray::operator new(size_t bytes)
+{
+	return GetMeshMemory().allocate(bytes, alignof(VertexArray));
+}
+
+void VertexArray::operator delete(void* memory, size_t bytes)
+{
+	GetMeshMemory().deallocate(memory, bytes, alignof(VertexArray));
 }
 
 VertexArray::VertexArray(Topology topology) : m_Topology(CheckTopology(topology)) {}

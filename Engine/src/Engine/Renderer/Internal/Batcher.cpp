@@ -26,10 +26,15 @@ void Batcher::Add(Shader& shader, VertexArray& mesh, const glm::mat4* transform,
 		return;
 
 	UniformStore& uniforms = *m_Current.Uniforms;
-	const uint32_t stride = uniforms.Layout.GetBytes();
-	const std::span room = m_Queue.Reserve(stride);
 	if (transform)
 		std::memcpy(uniforms.GetRecord(), transform, sizeof *transform); // As any other setter would.
+	if (part->Count == 0 || m_Current.DrawsNothing)
+	{
+		m_Queue.Stats.Submits++;
+		return;
+	}
+	const uint32_t stride = uniforms.Layout.GetBytes();
+	const std::span room = m_Queue.Reserve(stride);
 	CopyRecord(room.data(), uniforms.GetRecord(), stride);
 	m_Queue.Add(m_Current.Batch, mesh, *part, 1, stride);
 	if (!transform || !isWhole)
@@ -123,7 +128,7 @@ void Batcher::ChooseBatch(BatchKey key, const VertexArray& mesh)
 	const uint32_t batch = m_Batches.FindOrAdd(key, m_TextureKeys, [&] { return MakeBatch(key, mesh, true); });
 	uniforms.JoinWindow(m_Window);
 	const uint64_t kind = key.Program->m_Program->GetInterface().ReadsVertexIndex ? NoKind : key.Meshes;
-	m_Current = {key.Program, &uniforms, kind, m_Batches.GetTextureKeys(batch), batch, key.FromSubmit};
+	m_Current = {key.Program, &uniforms, kind, m_Context.GetRecorder().GetPassNumber(), m_Batches.GetTextureKeys(batch), batch, key.FromSubmit, m_Batches[batch].DrawsNothing()};
 }
 
 Batch Batcher::MakeBatch(const BatchKey& key, const VertexArray& mesh, bool merged)

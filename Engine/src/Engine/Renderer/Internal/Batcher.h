@@ -36,7 +36,7 @@ public:
 	/// Call when a slot or a sampler has been given another texture.
 	void OnTextureChanged()
 	{
-		if (m_Current.Program && !m_Resolver.TryChangeLayers(*m_Current.Uniforms, m_Current.TextureKeys))
+		if (m_Current.Program && !DrawResolver::TryChangeLayers(*m_Current.Uniforms, m_Current.TextureKeys, m_Current.Pass))
 			CloseRun();
 	}
 	/// Settles the waiting objects that have this mesh, which is about to change or go.
@@ -59,10 +59,10 @@ private:
 	{
 		Shader* Program = nullptr;
 		UniformStore* Uniforms = nullptr;
-		uint64_t MeshKind = 0;
+		uint64_t MeshKind = 0, Pass = 0;
 		const uint64_t* TextureKeys = nullptr;
 		uint32_t Batch = 0;
-		bool FromSubmit = false;
+		bool FromSubmit = false, DrawsNothing = false;
 	};
 
 	/// Makes the object's batch the current one, and returns what it takes of its mesh. If it cannot be merged, this

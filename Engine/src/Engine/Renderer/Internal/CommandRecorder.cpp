@@ -14,7 +14,7 @@ uint64_t NextSerialNumber()
 
 CommandRecorder::CommandRecorder(Scope<Gpu::Device> device)
     : m_Device(std::move(device)), m_Data(*m_Device, FrameArena::Peaks::SeenTwice), m_PassNumber(NextSerialNumber()),
-      m_MemoryEpoch(NextSerialNumber()), Records(*m_Device, FrameArena::Peaks::All)
+      m_MemoryEpoch(NextSerialNumber()), Records(*m_Device, FrameArena::Peaks::All), DrawCommands(*m_Device, FrameArena::Peaks::All)
 {
 }
 
@@ -125,6 +125,7 @@ void CommandRecorder::WaitIdle()
 	m_Device->WaitIdle();
 	m_Data.Rewind();
 	Records.Rewind();
+	DrawCommands.Rewind();
 	OnMemoryReused();
 }
 
@@ -135,6 +136,7 @@ void CommandRecorder::Present(Gpu::TextureHandle picture, bool vsync)
 	m_FrameNumber++;
 	m_Data.NextFrame();
 	Records.NextFrame();
+	DrawCommands.NextFrame();
 	OnMemoryReused();
 }
 

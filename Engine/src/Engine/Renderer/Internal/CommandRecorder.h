@@ -74,8 +74,8 @@ private:
 
 public:
 	Gpu::CommandList List;
-	/// Only per-object records go here, so that those of one draw stay together.
-	FrameArena Records;
+	/// Per-object records and draw commands each have memory of their own, so that those of one draw stay together.
+	FrameArena Records, DrawCommands;
 };
 
 /// A number that no earlier call returned, and never 0.

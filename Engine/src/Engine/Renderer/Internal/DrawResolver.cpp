@@ -6,22 +6,6 @@
 
 namespace Engine {
 
-inline const Texture* DrawResolver::FindTexture(const UniformStore::TextureUnit& unit) const
-{
-	const UniformStore::SamplerState& state = *unit.State;
-	return state.Direct ? state.Direct.get() : m_Context.Bound.Textures[size_t(unit.Shape)][size_t(state.Slot)];
-}
-
-inline uint64_t DrawResolver::GetKey(const UniformStore::TextureUnit& unit, const Texture* texture)
-{
-	if (!texture)
-		return UINT64_MAX;
-	const TextureSpecification& settings = texture->GetSpecification();
-	const uint64_t sampling =
-	    uint64_t(settings.Wrap) << 2 | uint64_t(settings.MinFilter) << 1 | uint64_t(settings.MagFilter);
-	return texture->m_Seat.Home << 20 | (unit.Layer ? 0 : texture->m_Seat.Layer << 4) | sampling;
-}
-
 void DrawResolver::UseTextures(UniformStore& uniforms, std::vector<uint64_t>& keys) const
 {
 	for (UniformStore::TextureUnit& unit : uniforms.Units)
@@ -33,24 +17,6 @@ void DrawResolver::UseTextures(UniformStore& uniforms, std::vector<uint64_t>& ke
 			uniforms.SetLayer(unit, layer);
 		keys.push_back(GetKey(unit, texture));
 	}
-}
-
-bool DrawResolver::TryChangeLayers(UniformStore& uniforms, const uint64_t* keys) const
-{
-	for (const UniformStore::TextureUnit& unit : uniforms.Units)
-	{
-		const Texture* texture = FindTexture(unit);
-		if (GetKey(unit, texture) != *keys++)
-			return false;
-		if (!texture || !unit.Layer)
-			continue;
-		if (unit.IsPerObject)
-			*unit.Layer = float(texture->m_Seat.Layer);
-		else if (*unit.Layer != float(texture->m_Seat.Layer))
-			return false;
-		texture->MarkUsed(m_Context.GetRecorder().GetPassNumber());
-	}
-	return true;
 }
 
 uint64_t DrawResolver::HashUniformBuffers(const UniformStore& uniforms) const

@@ -21,7 +21,23 @@ public:
 	/// unit, which is equal for textures that one draw can read there.
 	void UseTextures(UniformStore& uniforms, std::vector<uint64_t>& keys) const;
 	/// The same, if the keys are as before and nothing but per-object values has to change.
-	bool TryChangeLayers(UniformStore& uniforms, const uint64_t* keys) const;
+	static bool TryChangeLayers(UniformStore& uniforms, const uint64_t* keys, uint64_t pass)
+	{
+		for (const UniformStore::TextureUnit& unit : uniforms.Units)
+		{
+			const Texture* texture = FindTexture(unit);
+			if (GetKey(unit, texture) != *keys++)
+				return false;
+			if (!texture || !unit.Layer)
+				continue;
+			if (unit.IsPerObject)
+				*unit.Layer = float(texture->m_Seat.Layer);
+			else if (*unit.Layer != float(texture->m_Seat.Layer))
+				return false;
+			texture->MarkUsed(pass);
+		}
+		return true;
+	}
 	/// Equal for as long as the shader's uniform blocks would read the same.
 	uint64_t HashUniformBuffers(const UniformStore& uniforms) const;
 
@@ -31,8 +47,21 @@ public:
 	void BindArrays(Gpu::Draw& draw, const UniformStore& uniforms) const;
 
 private:
-	const Texture* FindTexture(const UniformStore::TextureUnit& unit) const;
-	static uint64_t GetKey(const UniformStore::TextureUnit& unit, const Texture* texture);
+	static const Texture* FindTexture(const UniformStore::TextureUnit& unit)
+	{
+		const UniformStore::SamplerState& state = *unit.State;
+		return state.Direct ? state.Direct.get() : Detail::g_TextureSlots[size_t(state.Slot)][size_t(unit.Shape)];
+	}
+
+	static uint64_t GetKey(const UniformStore::TextureUnit& unit, const Texture* texture)
+	{
+		if (!texture)
+			return UINT64_MAX;
+		const TextureSpecification& settings = texture->GetSpecification();
+		const uint32_t sampling = uint32_t(settings.Wrap) * 4 + uint32_t(settings.MinFilter) * 2 + uint32_t(settings.MagFilter);
+		return texture->m_Seat.Home << 20 | (unit.Layer ? 0 : texture->m_Seat.Layer << 4) | sampling;
+	}
+
 	void CheckViewport(const Rect& viewport) const;
 	void AddUniformBuffers(Gpu::Draw& draw, Shader& shader, bool merged);
 	void AddTextures(Gpu::Draw& draw, const Shader& shader, bool merged);

@@ -204,7 +204,7 @@ void MeshPlacement::Place(GeometryStore& store)
 	const IndexBuffer* indices = m_Mesh.GetIndexBuffer().get();
 	m_Mesh.m_Placed.Whole = {Indices.First, indices ? indices->GetCount() : m_LastSet, BaseVertex};
 	const bool isSound = indices ? indices->GetCeiling() < m_Vertices : m_LastSet != Unlimited;
-	if (isSound && m_OnlyInPass == 0 && !HasInstanceData())
+	if (isSound && m_Mesh.m_Placed.Whole.Count > 0 && m_OnlyInPass == 0 && !HasInstanceData())
 		m_Mesh.m_Placed.Kind = BindingHash;
 }
 

@@ -26,6 +26,7 @@ RenderContext::~RenderContext()
 		WaitIdle();
 	});
 	EvictResources();
+	Detail::g_TextureSlots = {};
 	s_OnThisThread = nullptr;
 }
 
@@ -287,7 +288,7 @@ void RenderContext::Unbind(const GpuResource* resource)
 			bound = nullptr;
 	};
 	clear(Bound.Program);
-	for (auto& slots : Bound.Textures)
+	for (auto& slots : Detail::g_TextureSlots)
 		std::for_each(slots.begin(), slots.end(), clear);
 	std::for_each(Bound.UniformBuffers.begin(), Bound.UniformBuffers.end(), clear);
 	if (resource == m_Target)

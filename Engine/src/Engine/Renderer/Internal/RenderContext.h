@@ -13,9 +13,6 @@ namespace Engine {
 class RenderContext : Pinned
 {
 public:
-	/// One more texture slot than users have, for Renderer2D.
-	static constexpr uint32_t SpriteSlot = Gpu::MaxTextureSlots;
-
 	RenderContext(Scope<Gpu::Device> device, const FramebufferSpecification& window, bool merging);
 	~RenderContext();
 
@@ -89,7 +86,7 @@ public:
 	void LimitStagedMemory();
 	void BindTexture(const Texture& texture, uint32_t slot)
 	{
-		if (std::exchange(Bound.Textures[size_t(texture.m_Shape)][slot], &texture) != &texture)
+		if (std::exchange(Detail::g_TextureSlots[slot][size_t(texture.m_Shape)], &texture) != &texture)
 			Batches.OnTextureChanged();
 	}
 	/// Takes a resource out of wherever it is bound.
@@ -101,8 +98,6 @@ public:
 	struct
 	{
 		Shader* Program = nullptr;
-		/// Each shape of texture has its own slots.
-		std::array<std::array<const Texture*, SpriteSlot + 1>, size_t(Gpu::TextureShape::Count)> Textures{};
 		std::array<UniformBuffer*, UniformBuffer::BindingCount> UniformBuffers{};
 	} Bound;
 

@@ -2,6 +2,8 @@
 
 #include "Engine/Renderer/Internal/RenderContext.h"
 
+#include <numeric>
+
 namespace Engine {
 
 RunQueue::RunQueue(RenderContext& context, const DrawResolver& resolver, BatchTable& batches)
@@ -44,14 +46,13 @@ void RunQueue::AddMore(std::span<const Detail::MeshChange> changes, uint32_t str
 	};
 	m_Runs.back().Objects += count(changes[0].Record, changes[1].Record);
 	const uint32_t batch = m_Runs.back().Batch;
-	const size_t first = m_Runs.size() - 1;
-	m_Runs.resize(first + changes.size() - 1);
-	for (size_t i = 1; i + 1 < changes.size(); i++)
+	const uint64_t stamp = m_Stamp;
+	const std::byte* const staged = m_Staging->Bytes.data();
+	for (const Detail::MeshChange* change = &changes[1]; change != &changes.back(); change++)
 	{
-		const auto& [mesh, record] = changes[i];
-		mesh->m_Placed.LastUse = m_Stamp;
-		m_Runs[first + i] = {mesh, batch, uint32_t(record - m_Staging->Bytes.data()),
-		                     count(record, changes[i + 1].Record), mesh->m_Placed.Whole};
+		Detail::PlacedMesh& placed = change->Mesh->m_Placed;
+		placed.LastUse = stamp;
+		m_Runs.emplace_back() = {change->Mesh, batch, uint32_t(change->Record - staged), count(change->Record, change[1].Record), placed.Whole};
 	}
 	const uint32_t objects = count(changes.front().Record, changes.back().Record);
 	m_Staged += objects * stride;
@@ -130,6 +131,7 @@ void RunQueue::WidenRecords(const UniformStore& uniforms, uint32_t offset, std::
 	{
 		if (m_Batches[run.Batch].Uniforms != &uniforms)
 			continue;
+		m_Scattered = true;
 		const std::byte* record = &m_Staging->Bytes[std::exchange(run.Offset, m_Staged)];
 		for (uint32_t i = 0; i < run.Objects; i++, record += oldStride, m_Staged += newStride)
 		{
@@ -155,6 +157,7 @@ void RunQueue::TakeSchedule()
 	for (const uint32_t run : m_Scheduler.Finish())
 		m_Reordered.push_back(m_Runs[run]);
 	std::swap(m_Runs, m_Reordered);
+	m_Scattered = true;
 }
 
 /// Neighbours with one mesh make one command, which a driver gets through faster than one for each.
@@ -233,73 +236,83 @@ void RunQueue::ForgetRuns()
 	m_Runs.clear();
 	m_Staged = m_Streak = m_BatchChanges = 0;
 	m_Stamp = 0;
+	m_Scattered = false;
 }
 
-void RunQueue::DrainTogether(std::span<const Run> runs)
+bool RunQueue::TryCopyAll(std::span<const Run> runs, uint32_t objects, Batch& batch, std::byte* target)
+{
+	const uint32_t stride = batch.Uniforms->Layout.GetBytes();
+	const std::byte* const records = &m_Staging->Bytes[runs[0].Offset];
+	if (batch.Culler)
+	{
+		// An object whose origin is part of it, and in view, is visible.
+		const auto isSettledByOrigin = [&](const Run& run) {
+			const Detail::CullBox& box = GetBox(run, batch);
+			return box.HoldsOrigin || !box.IsKnown;
+		};
+		if (objects <= 2 || batch.CulledLately || !std::all_of(runs.begin(), runs.end(), isSettledByOrigin) ||
+		    !m_Cullers[*batch.Culler].AreAllOriginsInView(records, objects, stride))
+			return false;
+	}
+	batch.Uniforms->Watch(records, objects);
+	std::memcpy(target, records, size_t(objects) * stride);
+	return true;
+}
+
+std::span<Run> RunQueue::CopyVisible(std::span<Run> runs, Batch& batch, std::byte* target)
+{
+	const uint32_t stride = batch.Uniforms->Layout.GetBytes(), culledBefore = Stats.Culled;
+	size_t kept = 0;
+	for (const Run& run : runs)
+	{
+		const std::byte* const records = &m_Staging->Bytes[run.Offset];
+		batch.Uniforms->Watch(records, run.Objects);
+		uint32_t visible = run.Objects;
+		if (batch.Culler && GetBox(run, batch).IsKnown)
+			visible = m_Cullers[*batch.Culler].CopyVisible(run.Mesh->m_Placed.Box, records, run.Objects, stride, target);
+		else
+			CopyRecord(target, records, size_t(visible) * stride);
+		Stats.Culled += run.Objects - visible;
+		target += size_t(visible) * stride;
+		runs[kept] = run;
+		runs[kept].Objects = visible;
+		kept += visible > 0 ? 1 : 0;
+	}
+	batch.CulledLately = Stats.Culled > culledBefore;
+	return runs.first(kept);
+}
+
+void RunQueue::DrainTogether(std::span<Run> runs)
 {
 	const uint32_t batchNumber = runs[0].Batch;
 	Batch& batch = m_Batches[batchNumber];
-	if (batch.DrawsNothing())
+	const uint32_t stride = batch.Uniforms->Layout.GetBytes();
+	const auto countObjects = [&] {
+		return std::accumulate(runs.begin(), runs.end(), 0u, [](uint32_t sum, const Run& run) { return sum + run.Objects; });
+	};
+	const bool isAllStaged = runs.size() == m_Runs.size() && !m_Scattered;
+	uint32_t objects = isAllStaged ? m_Staged / stride : countObjects();
+
+	CommandRecorder& recorder = m_Context.GetRecorder();
+	const FrameArena::Space space = recorder.Records.Reserve(size_t(objects) * stride, stride);
+	if (!(isAllStaged || runs.size() == 1) || !TryCopyAll(runs, objects, batch, space.Data))
+	{
+		runs = CopyVisible(runs, batch, space.Data);
+		objects = countObjects();
+	}
+	if (objects == 0)
 		return;
-	UniformStore& uniforms = *batch.Uniforms;
-	const uint32_t stride = uniforms.Layout.GetBytes();
-	const std::byte* const staged = m_Staging->Bytes.data();
-	uint32_t objects = 0;
-	bool sideBySide = true;
-	for (const Run& run : runs)
-	{
-		sideBySide &= run.Offset == runs[0].Offset + objects * stride;
-		objects += run.Objects;
-	}
+	recorder.Records.Commit(size_t(objects) * stride);
 
-	FrameArena& arena = m_Context.GetRecorder().Records;
-	const FrameArena::Space space = arena.Reserve(size_t(objects) * stride, stride);
-	const uint32_t firstRecord = space.Slice.Offset / stride;
-	const Culler* const culler = batch.Culler ? &m_Cullers[*batch.Culler] : nullptr;
-	// An object whose origin is part of it, and in view, is visible. Often that settles all of them.
-	const bool originsInView = culler && sideBySide && objects > 2 && !batch.CulledLately &&
-	                           culler->AreAllOriginsInView(staged + runs[0].Offset, objects, stride);
-	bool copied = sideBySide && (originsInView || !culler);
-	if (copied)
-		std::memcpy(space.Data, staged + runs[0].Offset, space.Slice.Size);
-	if (sideBySide)
-		uniforms.Watch(staged + runs[0].Offset, objects);
-
+	if (m_DrawBatch != batchNumber || m_DrawRecords != space.Slice.Buffer)
+		FinishDraw();
+	m_DrawBatch = batchNumber;
+	m_DrawRecords = space.Slice.Buffer;
 	const Glsl::ShaderInterface& interface = batch.Program->GetInterface();
-	const bool mayRepeat = !interface.ReadsVertexIndex && !interface.ReadsPrimitiveIndex;
-	GeometryStore& geometry = m_Context.GetGeometry();
-	uint32_t kept = 0;
-	for (const Run& run : runs)
-	{
-		std::byte* const target = space.Data + size_t(kept) * stride;
-		const Detail::CullBox* const box = culler ? &GetBox(run, batch) : nullptr;
-		uint32_t visible = run.Objects;
-		if (!sideBySide)
-			uniforms.Watch(staged + run.Offset, run.Objects);
-		if (box && box->IsKnown && !(originsInView && box->HoldsOrigin))
-		{
-			visible = culler->CopyVisible(*box, staged + run.Offset, run.Objects, stride, target);
-			Stats.Culled += run.Objects - visible;
-		}
-		else if (!copied)
-			CopyRecord(target, staged + run.Offset, run.Objects * stride);
-		if (run.Part.Count == 0)
-			visible = 0;
-		copied &= visible == run.Objects;
-		if (visible == 0)
-			continue;
-
-		if (kept == 0 && (m_DrawBatch != batchNumber || m_DrawRecords != space.Slice.Buffer))
-		{
-			FinishDraw();
-			m_DrawBatch = batchNumber;
-			m_DrawRecords = space.Slice.Buffer;
-		}
-		m_Commands.Add(run.Part, firstRecord + kept, visible, *run.Mesh, mayRepeat, geometry);
-		kept += visible;
-	}
-	arena.Commit(size_t(kept) * stride);
-	batch.CulledLately = kept < objects;
+	m_Commands.Add(runs, space.Slice.Offset / stride, !interface.ReadsVertexIndex && !interface.ReadsPrimitiveIndex,
+	               m_Context.GetGeometry());
+	if (batch.Draw.Indices.Count > 0)
+		m_Commands.Spill(recorder);
 }
 
 void RunQueue::FinishDraw()

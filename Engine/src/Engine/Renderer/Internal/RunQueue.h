@@ -10,7 +10,7 @@ namespace Engine {
 
 /// Holds objects' records until it is known which draws they make.
 ///
-/// A *run* is objects in a row with one batch and one mesh. Draining reorders the waiting runs where that is safe,
+/// Draining reorders the waiting runs where that is safe,
 /// culls them, and copies the rest to GPU memory, where neighbours of one batch join into one draw. Objects that stay
 /// in one batch drain every so often, while their records are still in the CPU's cache.
 ///
@@ -51,13 +51,6 @@ public:
 	RenderStats Stats;
 
 private:
-	struct Run
-	{
-		VertexArray* Mesh;
-		uint32_t Batch, Offset, Objects;
-		Detail::MeshPart Part;
-	};
-
 	uint64_t GetStamp();
 	void DrainIfDue(uint32_t stride);
 	void Drain();
@@ -66,7 +59,11 @@ private:
 	void SortByMesh();
 	void TakeSchedule();
 	/// Runs of one batch.
-	void DrainTogether(std::span<const Run> runs);
+	void DrainTogether(std::span<Run> runs);
+	/// Copies all the records to `target` if it is quick to show that none can be culled, and returns whether it did.
+	bool TryCopyAll(std::span<const Run> runs, uint32_t objects, Batch& batch, std::byte* target);
+	/// Copies the records that may be in view, and returns the runs that are left with any.
+	std::span<Run> CopyVisible(std::span<Run> runs, Batch& batch, std::byte* target);
 	const Detail::CullBox& GetBox(const Run& run, const Batch& batch) const
 	{
 		Detail::PlacedMesh& mesh = run.Mesh->m_Placed;
@@ -92,6 +89,8 @@ private:
 	Scope<Staging> m_Staging;
 	uint32_t m_Staged = 0;
 	std::vector<Run> m_Runs, m_Reordered;
+	/// Whether the runs' records have ceased to lie side by side in their order.
+	bool m_Scattered = false;
 	/// How many of the last objects have one batch, and how often the batch has changed among those that wait.
 	uint32_t m_Streak = 0, m_BatchChanges = 0;
 	/// How many batches there were at the last Drain.

@@ -8,6 +8,7 @@ namespace Engine {
 namespace {
 
 constexpr size_t LargestLayer = size_t(16) << 20, LargestPage = size_t(192) << 20;
+constexpr uint32_t MostLayers = 2048;
 
 struct Families
 {
@@ -97,7 +98,7 @@ static void CatchUpWithPass(TexturePage& page, const CommandRecorder& recorder)
 void TextureFamily::Seat(Detail::TextureSeat& seat, CommandRecorder& recorder)
 {
 	const auto most = uint32_t(
-	    std::min<size_t>(recorder.GetDevice().GetInfo().MaxTextureLayers, LargestPage / GetLayerBytes(m_Desc)));
+	    std::min<size_t>(std::min(recorder.GetDevice().GetInfo().MaxTextureLayers, MostLayers), LargestPage / GetLayerBytes(m_Desc)));
 	auto page = std::find_if(m_Pages.begin(), m_Pages.end(), [&](TexturePage& candidate) {
 		CatchUpWithPass(candidate, recorder);
 		return !candidate.Free.empty() || candidate.Seats.size() < most;
