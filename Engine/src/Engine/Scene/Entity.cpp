@@ -46,7 +46,7 @@ Entity Entity::GetNextSibling() const
 glm::mat4 Entity::GetWorldMatrix() const
 {
 	Scene& scene = GetScene();
-	PoolOf<Transform>& transforms = scene.GetPool<Transform>();
+	PoolOf<Transform>& transforms = scene.FindPool<Transform>();
 	glm::mat4 world = transforms.Get(m_Slot).GetTransform();
 	for (uint32_t slot = scene.m_Nodes[m_Slot].Parent; slot != Scene::None; slot = scene.m_Nodes[slot].Parent)
 		world = transforms.Get(slot).GetTransform() * world;
@@ -55,10 +55,18 @@ glm::mat4 Entity::GetWorldMatrix() const
 
 bool Entity::Contains(Entity other) const
 {
-	if (!GetFirstChild())
-		return other == *this; // Building a deep chain from the top must not walk it each time.
-	while (other && other != *this)
-		other = other.GetParent();
+	// Going up from one of its descendants takes no more steps than it has descendants. Counting those alongside
+	// keeps a deep chain from being walked for each small thing that is added to it.
+	Entity counted = *this;
+	for (; other && other != *this; other = other.GetParent())
+	{
+		Entity next = counted.GetFirstChild();
+		for (; !next && counted != *this; counted = counted.GetParent())
+			next = counted.GetNextSibling();
+		if (!next)
+			return false;
+		counted = next;
+	}
 	return other == *this;
 }
 
@@ -67,7 +75,7 @@ void Entity::SetParent(Entity parent, bool keepWorldPose) const
 	Transform local = GetTransform();
 	if (keepWorldPose && parent != GetParent() && !Contains(parent))
 	{
-		const glm::mat4 parentMatrix = parent == Entity() ? glm::mat4(1.0f) : parent.GetWorldMatrix();
+		const glm::mat4 parentMatrix = parent == Entity() ? glm::mat4(1.0f) : parent.GetScene().MeasureParent(parent.m_Slot);
 		const glm::mat4 matrix = glm::inverse(glm::dmat4(parentMatrix)) * glm::dmat4(GetWorldMatrix());
 		if (!std::isfinite(glm::dot(matrix * glm::vec4(1.0f), glm::vec4(1.0f))))
 			throw Error("'{}' cannot keep its pose under a parent whose scale is 0. Give the parent a size first.",

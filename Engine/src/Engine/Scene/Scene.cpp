@@ -78,6 +78,7 @@ void Scene::Link(uint32_t slot, uint32_t parent, uint32_t next)
 
 void Scene::Unlink(uint32_t slot)
 {
+	m_DeepPoses.Forget(slot);
 	const Node& node = m_Nodes[slot];
 	Node& above = GetNodeOrRoots(node.Parent);
 	(node.Previous == None ? above.FirstChild : m_Nodes[node.Previous].Next) = node.Next;
@@ -105,7 +106,7 @@ Entity Scene::CreateEntityWithUUID(UUID id, std::string name)
 	m_SlotOfID[id] = slot;
 	Link(slot, None, None);
 	GetPool<TagComponent>().Add(slot, TagComponent{std::move(name)});
-	GetPool<Transform>().Add(slot);
+	FindPool<Transform>().Add(slot);
 	return At(slot);
 }
 
@@ -193,6 +194,33 @@ void Scene::Place(Entity entity, Entity parent, Entity next)
 	Link(slot, parentSlot, nextSlot);
 }
 
+glm::mat4 Scene::MeasureParent(uint32_t slot)
+{
+	// A reference that was kept can change a transform without a word, so the nearest and the root are compared.
+	constexpr uint32_t comparedAncestors = 256;
+	PoolOf<Transform>& transforms = FindPool<Transform>();
+	const auto compare = [&](uint32_t ancestor) {
+		if (const DeepPoses::Pose* pose = m_DeepPoses.Find(ancestor); pose && pose->Local != transforms.Get(ancestor))
+			m_DeepPoses.Clear();
+	};
+	uint32_t above = slot;
+	for (uint32_t steps = 0; steps < comparedAncestors && above != None; steps++, above = m_Nodes[above].Parent)
+		compare(above);
+	if (above == None)
+		return At(slot).GetWorldMatrix();
+	while (above != None && !m_DeepPoses.Find(above))
+		above = m_Nodes[above].Parent;
+	if (above != None)
+		compare(m_DeepPoses.Find(above)->Root);
+
+	std::vector<uint32_t> unknown;
+	for (above = slot; above != None && !m_DeepPoses.Find(above); above = m_Nodes[above].Parent)
+		unknown.push_back(above);
+	for (auto next = unknown.rbegin(); next != unknown.rend(); ++next)
+		m_DeepPoses.Add(*next, m_Nodes[*next].Parent, transforms.Get(*next));
+	return m_DeepPoses.Find(slot)->World;
+}
+
 Entity Scene::GetEntityByUUID(UUID id) const
 {
 	const auto found = m_SlotOfID.find(id);
@@ -231,6 +259,8 @@ void Scene::TakeEntitiesOf(Scene& other)
 	std::swap(m_Roots, other.m_Roots);
 	std::swap(m_SlotOfID, other.m_SlotOfID);
 	std::swap(m_Pools, other.m_Pools);
+	m_DeepPoses.Clear();
+	other.m_DeepPoses.Clear();
 	m_StructureVersion++;
 }
 

@@ -5,6 +5,7 @@
 #include "Engine/Core/Timestep.h"
 #include "Engine/Core/UUID.h"
 #include "Engine/Math/Camera.h"
+#include "Engine/Scene/DeepPoses.h"
 #include "Engine/Scene/ComponentPool.h"
 #include "Engine/Scene/Components.h"
 
@@ -146,12 +147,15 @@ public:
 	uint64_t GetStructureVersion() const { return m_StructureVersion; }
 	ComponentPool& GetPool(ComponentType type)
 	{
-		return type < m_Pools.size() && m_Pools[type] ? *m_Pools[type] : AddPool(type);
+		m_DeepPoses.Clear();
+		return FindPool(type);
 	}
 	template<typename T>
 	PoolOf<T>& GetPool()
 	{
-		return static_cast<PoolOf<T>&>(GetPool(GetComponentType<T>()));
+		if constexpr (std::is_same_v<T, Transform>)
+			m_DeepPoses.Clear();
+		return FindPool<T>();
 	}
 	/// The types of the components that an entity has.
 	std::vector<ComponentType> ListComponents(Entity entity) const;
@@ -173,6 +177,15 @@ private:
 	Node& GetNodeOrRoots(uint32_t slot) { return slot == None ? m_Roots : m_Nodes[slot]; }
 	void Link(uint32_t slot, uint32_t parent, uint32_t next);
 	void Unlink(uint32_t slot);
+	// Whoever changes a transform through these tells m_DeepPoses.
+	ComponentPool& FindPool(ComponentType type) { return type < m_Pools.size() && m_Pools[type] ? *m_Pools[type] : AddPool(type); }
+	template<typename T>
+	PoolOf<T>& FindPool()
+	{
+		return static_cast<PoolOf<T>&>(FindPool(GetComponentType<T>()));
+	}
+	/// The world matrix of an entity that is about to be a parent.
+	glm::mat4 MeasureParent(uint32_t slot);
 	ComponentPool& AddPool(ComponentType type);
 	void TakeEntitiesOf(Scene& other);
 	void StopScripts();
@@ -185,6 +198,7 @@ private:
 	std::unordered_map<uint64_t, uint32_t> m_SlotOfID;
 	std::vector<Scope<ComponentPool>> m_Pools;
 	uint64_t m_StructureVersion = 1;
+	DeepPoses m_DeepPoses;
 
 	Scope<SceneRenderer> m_Renderer;
 };
@@ -198,7 +212,10 @@ inline Entity::operator bool() const
 template<typename T>
 T* Entity::FindComponent() const
 {
-	return GetScene().GetPool<T>().Find(m_Slot);
+	Scene& scene = GetScene();
+	if constexpr (std::is_same_v<T, Transform>)
+		scene.m_DeepPoses.Forget(m_Slot);
+	return scene.FindPool<T>().Find(m_Slot);
 }
 
 template<typename T>

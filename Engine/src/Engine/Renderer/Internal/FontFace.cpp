@@ -1,11 +1,12 @@
 #include "Engine/Renderer/Internal/FontFace.h"
 
 #include "Engine/Core/Error.h"
+#include "Engine/Renderer/Internal/DistanceField.h"
+#include "Engine/Renderer/Internal/RenderContext.h"
 
 #include <ft2build.h>
 
 #include FT_FREETYPE_H
-#include FT_MODULE_H
 
 #include <harfbuzz/hb.h>
 
@@ -19,8 +20,6 @@ FontFace::FontFace(std::string bytes, std::string_view name)
 	if (FT_Init_FreeType(&library) != 0)
 		throw Error("{}: FreeType cannot start", name);
 	m_Library.reset(library, FT_Done_FreeType);
-	const FT_Int spread = Font::Spread;
-	FT_Property_Set(library, "bsdf", "spread", &spread);
 	if (FT_New_Memory_Face(library, reinterpret_cast<const FT_Byte*>(m_Bytes.data()), FT_Long(m_Bytes.size()), 0,
 	                       &face) != 0)
 		throw Error("{}: not a TrueType or OpenType font, or it is damaged", name);
@@ -44,13 +43,12 @@ FontFace::FontFace(std::string bytes, std::string_view name)
 
 std::span<const FontFace::ShapedGlyph> FontFace::Shape(std::string_view line)
 {
+	const RenderContext* context = RenderContext::Find();
+	const uint64_t frame = context ? context->GetRecorder().GetFrameNumber() : 0;
 	if (const auto known = m_Lines.find(line); known != m_Lines.end())
-		return known->second;
-	constexpr size_t mostLineBytes = size_t(1) << 20, costOfALine = 16;
-	if ((m_LineBytes += line.size() + costOfALine) > mostLineBytes)
 	{
-		m_Lines.clear();
-		m_LineBytes = line.size();
+		known->second.LastFrame = frame;
+		return known->second.Glyphs;
 	}
 
 	std::string spaced;
@@ -65,11 +63,31 @@ std::span<const FontFace::ShapedGlyph> FontFace::Shape(std::string_view line)
 	const hb_glyph_info_t* infos = hb_buffer_get_glyph_infos(m_Buffer.get(), &count);
 	const hb_glyph_position_t* positions = hb_buffer_get_glyph_positions(m_Buffer.get(), nullptr);
 	const auto em = float(m_Face->units_per_EM);
-	std::vector<ShapedGlyph>& glyphs = m_Lines[std::string(line)];
+	m_Shaped.clear();
 	for (unsigned i = 0; i < count; i++)
-		glyphs.push_back({infos[i].codepoint, glm::vec2(positions[i].x_offset, positions[i].y_offset) / em,
-		                  float(positions[i].x_advance) / em});
-	return glyphs;
+		m_Shaped.push_back({infos[i].codepoint, glm::vec2(positions[i].x_offset, positions[i].y_offset) / em,
+		                    float(positions[i].x_advance) / em});
+	Remember(line, frame);
+	return m_Shaped;
+}
+
+void FontFace::Remember(std::string_view line, uint64_t frame)
+{
+	constexpr size_t leastKept = size_t(1) << 20, mostKept = size_t(16) << 20, costOfALine = 16;
+	// What is on show stays, however much that is. Looking only when the cache has doubled keeps this linear.
+	if (m_LineBytes > std::clamp(m_BytesAfterSweep * 2, leastKept, mostKept) && std::exchange(m_SweepFrame, frame) != frame)
+	{
+		std::erase_if(m_Lines, [&](const auto& entry) {
+			const bool isOld = frame - entry.second.LastFrame > 1;
+			m_LineBytes -= isOld ? entry.first.size() + costOfALine : 0;
+			return isOld;
+		});
+		m_BytesAfterSweep = m_LineBytes;
+	}
+	if (m_LineBytes > mostKept)
+		return;
+	m_Lines.emplace(line, ShapedLine{m_Shaped, frame});
+	m_LineBytes += line.size() + costOfALine;
 }
 
 const PlacedGlyph& FontFace::GetGlyph(uint32_t index)
@@ -99,24 +117,24 @@ PlacedGlyph FontFace::MakeGlyph(uint32_t index)
 {
 	FT_GlyphSlot slot = m_Face->glyph;
 	constexpr FT_Pos largest = FT_Pos(Font::PageSide / 2) * 64;
-	// By way of a bitmap: the field from the outline itself is slower, and wrong where contours overlap.
+	// By way of a bitmap, since a field from the outline itself is wrong where contours overlap.
 	if (FT_Load_Glyph(m_Face.get(), index, FT_LOAD_NO_HINTING | FT_LOAD_NO_BITMAP) != 0 ||
 	    slot->outline.n_points == 0 || std::max(slot->metrics.width, slot->metrics.height) > largest ||
-	    FT_Render_Glyph(slot, FT_RENDER_MODE_NORMAL) != 0 || FT_Render_Glyph(slot, FT_RENDER_MODE_SDF) != 0)
+	    FT_Render_Glyph(slot, FT_RENDER_MODE_NORMAL) != 0)
 		return {};
-	const FT_Bitmap& field = slot->bitmap;
-	if (std::min(field.width, field.rows) == 0 || std::max(field.width, field.rows) >= Font::PageSide ||
-	    field.pitch != int(field.width))
+	const FT_Bitmap& bitmap = slot->bitmap;
+	if (std::min(bitmap.width, bitmap.rows) == 0 || std::max(bitmap.width, bitmap.rows) + 2 * Font::Spread >= Font::PageSide ||
+	    bitmap.pitch != int(bitmap.width))
 		return {};
 
-	const Rect area = Allot(field.width, field.rows);
-	m_OpenPage->SetData(field.buffer, size_t(field.width) * field.rows, area);
+	const GreyImage field = MakeDistanceField(bitmap.buffer, bitmap.width, bitmap.rows);
+	const Rect area = Allot(field.Width, field.Height);
+	m_OpenPage->SetData(field.Pixels.data(), field.Pixels.size(), area);
 	// The field's top row is first, so its region runs downwards.
-	const glm::vec2 size(field.width, field.rows), corner(area.X, area.Y);
-	return {(glm::vec2(slot->bitmap_left, slot->bitmap_top) + size * glm::vec2(0.5f, -0.5f)) / float(Font::PixelsPerEm),
-	        size / float(Font::PixelsPerEm),
-	        glm::vec4(corner.x, corner.y + size.y, corner.x + size.x, corner.y) / float(Font::PageSide),
-	        &m_Pages.back()};
+	const glm::vec2 size(field.Width, field.Height), corner(area.X, area.Y);
+	const glm::vec2 center = glm::vec2(slot->bitmap_left, slot->bitmap_top) + glm::vec2(bitmap.width, bitmap.rows) * glm::vec2(0.5f, -0.5f);
+	return {center / float(Font::PixelsPerEm), size / float(Font::PixelsPerEm),
+	        glm::vec4(corner.x, corner.y + size.y, corner.x + size.x, corner.y) / float(Font::PageSide), &m_Pages.back()};
 }
 
 std::vector<char32_t> FontFace::ListCharacters() const

@@ -13,7 +13,7 @@ struct hb_buffer_t;
 
 namespace Engine {
 
-/// One font file: HarfBuzz turns text into glyphs, and FreeType turns glyphs into distance fields. Sizes are in ems.
+/// One font file: HarfBuzz turns text into glyphs, and FreeType draws those for their distance fields. Sizes are in ems.
 class FontFace : Pinned
 {
 public:
@@ -37,6 +37,14 @@ public:
 	float Ascender = 0.0f, Descender = 0.0f, LineHeight = 0.0f;
 
 private:
+	struct ShapedLine
+	{
+		std::vector<ShapedGlyph> Glyphs;
+		uint64_t LastFrame;
+	};
+
+	/// Keeps the line that has just been shaped.
+	void Remember(std::string_view line, uint64_t frame);
 	PlacedGlyph MakeGlyph(uint32_t index);
 	/// Finds room, on a new page if need be.
 	Rect Allot(uint32_t width, uint32_t height);
@@ -47,8 +55,10 @@ private:
 	Ref<hb_font_t> m_Shaper;
 	Ref<hb_buffer_t> m_Buffer;
 	/// Most text is the same from one frame to the next.
-	StringMap<std::vector<ShapedGlyph>> m_Lines;
-	size_t m_LineBytes = 0;
+	StringMap<ShapedLine> m_Lines;
+	size_t m_LineBytes = 0, m_BytesAfterSweep = 0;
+	uint64_t m_SweepFrame = 0;
+	std::vector<ShapedGlyph> m_Shaped;
 	std::vector<std::optional<PlacedGlyph>> m_Glyphs;
 	std::deque<Ref<const Texture>> m_Pages;
 	Ref<Texture2D> m_OpenPage;

@@ -2,12 +2,12 @@
 
 #include "Engine/Gpu/Types.h"
 
-#include <algorithm>
 #include <optional>
+#include <vector>
 
 namespace Engine {
 
-/// Hands out rectangles of a square, a row at a time.
+/// Hands out rectangles of a square. Those of about one height share a row.
 class RowPacker
 {
 public:
@@ -16,17 +16,24 @@ public:
 	/// Nothing if there is no room.
 	std::optional<Rect> Allot(uint32_t width, uint32_t height)
 	{
-		const Rect row = m_Row.Width + width > m_Side ? Rect{0, m_Row.Y + int32_t(m_Row.Height), 0, 0} : m_Row;
-		if (width > m_Side || uint32_t(row.Y) + height > m_Side)
+		Rect* row = nullptr;
+		for (Rect& candidate : m_Rows)
+			if (candidate.Height >= height && candidate.Width + width <= m_Side && (!row || candidate.Height < row->Height))
+				row = &candidate;
+		const uint32_t top = m_Rows.empty() ? 0 : uint32_t(m_Rows.back().Y) + m_Rows.back().Height;
+		const bool isWasteful = !row || row->Height > height + height / 3;
+		if (isWasteful && width <= m_Side && top + height <= m_Side)
+			row = &m_Rows.emplace_back(Rect{0, int32_t(top), 0, height});
+		if (!row)
 			return std::nullopt;
-		m_Row = {0, row.Y, row.Width + width, std::max(row.Height, height)};
-		return Rect{int32_t(row.Width), row.Y, width, height};
+		row->Width += width;
+		return Rect{int32_t(row->Width - width), row->Y, width, height};
 	}
 
 private:
 	uint32_t m_Side;
-	/// The row being filled, as far as it is used.
-	Rect m_Row;
+	/// Each as far as it is used.
+	std::vector<Rect> m_Rows;
 };
 
 }

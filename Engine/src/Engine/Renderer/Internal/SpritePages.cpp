@@ -7,6 +7,9 @@ namespace Engine {
 
 namespace {
 
+/// It fits four of the largest sprites with their borders. The pages are layers of one array, and so still one draw.
+constexpr uint32_t AtlasSide = 1040;
+
 struct AtlasPage
 {
 	std::optional<Rect> Allot(uint32_t width, uint32_t height)
@@ -44,8 +47,7 @@ bool FilterAlike(const TextureSpecification& a, const TextureSpecification& b)
 std::pair<Ref<AtlasPage>, Rect> FindAtlasWithRoom(TextureSpecification wanted)
 {
 	const uint32_t width = wanted.Width, height = wanted.Height;
-	constexpr uint32_t firstSide = 512, laterSide = 2048;
-	wanted.Width = wanted.Height = firstSide;
+	wanted.Width = wanted.Height = AtlasSide;
 	for (const auto& weak : GetLivePages())
 	{
 		const Ref<AtlasPage> page = weak.lock();
@@ -53,7 +55,6 @@ std::pair<Ref<AtlasPage>, Rect> FindAtlasWithRoom(TextureSpecification wanted)
 			continue;
 		if (const std::optional<Rect> cell = page->Allot(width, height))
 			return {page, *cell};
-		wanted.Width = wanted.Height = laterSide;
 	}
 	wanted.Wrap = TextureWrap::Repeat;
 	const auto page = CreateRef<AtlasPage>(AtlasPage{Texture2D::Create(wanted), RowPacker(wanted.Width), {}});

@@ -1,0 +1,54 @@
+#pragma once
+
+#include "Engine/Math/Transform.h"
+
+#include <vector>
+
+namespace Engine {
+
+/// The world matrices that SetParent has measured in very deep hierarchies, so that it can build a chain of any length
+/// without walking up all of it for each link. The ancestors of an entity that it knows are known too.
+class DeepPoses
+{
+public:
+	struct Pose
+	{
+		Transform Local;
+		glm::mat4 World;
+		uint32_t Root = 0;
+		bool HasKnownChild = false;
+		/// It is known while this is the present one.
+		uint64_t Epoch = 0;
+	};
+
+	Pose* Find(uint32_t slot) { return slot < m_Poses.size() && m_Poses[slot].Epoch == m_Epoch ? &m_Poses[slot] : nullptr; }
+
+	/// `parent` is known, unless the entity is a root.
+	void Add(uint32_t slot, uint32_t parent, const Transform& local)
+	{
+		m_Poses.resize(std::max(m_Poses.size(), slot + size_t(1)));
+		Pose* const above = Find(parent);
+		m_Poses[slot] = {local, above ? above->World * local.GetTransform() : local.GetTransform(), above ? above->Root : slot,
+		                 false, m_Epoch};
+		if (above)
+			above->HasKnownChild = true;
+	}
+
+	/// For an entity that may be about to move.
+	void Forget(uint32_t slot)
+	{
+		if (Pose* const pose = Find(slot); pose && pose->HasKnownChild)
+			Clear();
+		else if (pose)
+			pose->Epoch = 0;
+	}
+
+	void Clear() { m_Epoch += m_Poses.empty() ? 0 : 1; }
+
+private:
+	/// By slot.
+	std::vector<Pose> m_Poses;
+	uint64_t m_Epoch = 1;
+};
+
+}
