@@ -48,6 +48,28 @@ public:
 
 ON_BOTH_BACKENDS(CommandLine);
 
+using OpenGLCommandLine = CommandLine;
+INSTANTIATE_TEST_SUITE_P(On, OpenGLCommandLine, testing::Values(Backend::OpenGL));
+
+TEST_P(OpenGLCommandLine, WithoutDrawParametersThePictureIsTheSame)
+{
+	const auto run = [&](const std::string& extensions) {
+		const Process::Result result =
+		    Launch("Sandbox",
+		           {"--headless", "--validate", "--frames", "3", "--backend", "opengl", "--no-ui", "--scene",
+		            "lighting", "--screenshot", "shot.png", "--stats", "stats.json"},
+		           {"MESA_EXTENSION_OVERRIDE=" + extensions});
+		EXPECT_EQ(result.Status, 0) << result.Output;
+		return std::pair(Image::Load(Folder / "shot.png"), ReadJson("stats.json"));
+	};
+	const auto [usual, usualStats] = run("");
+	if (!usualStats["device"].get<std::string>().starts_with("llvmpipe"))
+		GTEST_SKIP() << "Only Mesa can hide an extension";
+	const auto [without, statsWithout] = run("-GL_ARB_shader_draw_parameters");
+	EXPECT_GT(statsWithout["draw_calls"], usualStats["draw_calls"]);
+	EXPECT_EQ(CountDifferences(without, usual), 0u);
+}
+
 TEST_P(CommandLine, TheShowcaseIsTheSameMergedUnmergedAndSwitching)
 {
 	const Image merged = Screenshot({"--no-ui"});

@@ -1,5 +1,8 @@
 #include "support/Support.h"
 
+#include <spdlog/logger.h>
+#include <spdlog/sinks/ostream_sink.h>
+
 using Geometry = BackendTest;
 ON_BOTH_BACKENDS(Geometry);
 
@@ -150,6 +153,57 @@ TEST_P(Geometry, AShorterWriteKeepsIndexedVerticesAndShortensAPlainDraw)
 	EXPECT_EQ(Shade(MakeColoredShader(Red)), Black);
 	Quad->SetIndexBuffer(IndexBuffer::Create(std::vector<uint16_t>{0, 1, 2}));
 	EXPECT_EQ(Shade(MakeColoredShader(Red)), Red);
+}
+
+TEST_P(Geometry, AnInputThatTheMeshLacksReadsAsInOpenGLWithOneWarning)
+{
+	const auto mesh = VertexArray::Create(VertexBuffer::Create(CoveringTriangle, PositionsOnly));
+	const auto make = [](const char* inputs) {
+		return Shader::Create("lacking",
+		                      fmt::format("{} out vec4 v; void main() {{ v = a_More.wxyz + vec4(a_Bones.xwyz); "
+		                                  "gl_Position = vec4(a_Position, 1); }}",
+		                                  inputs),
+		                      "in vec4 v; out vec4 color; void main() { color = vec4(v.rgb, 1.0 - v.a); }");
+	};
+	for (const char* inputs : {"layout(location = 0) in vec3 a_Position; layout(location = 1) in vec4 a_More; "
+	                           "layout(location = 7) in uvec4 a_Bones;",
+	                           "in ivec4 a_Bones; in vec3 a_Position; in vec4 a_More;"})
+	{
+		const Ref<Shader> shader = make(inputs);
+		App();
+		std::ostringstream written;
+		Log::GetLogger().sinks().push_back(CreateRef<spdlog::sinks::ostream_sink_mt>(written));
+		for (int frame = 0; frame < 2; frame++)
+		{
+			const Image image = Render([&] {
+				for (int i = 0; i < 20; i++)
+					Renderer::Submit(shader, mesh);
+			});
+			EXPECT_EQ(CountPixels(image, Pixel(255, 255, 0, 255)), image.Pixels.size()) << inputs;
+		}
+		Log::GetLogger().sinks().pop_back();
+		const std::string log = written.str();
+		EXPECT_THAT(log, HasSubstr("nothing for input 'a_More'"));
+		EXPECT_EQ(std::count(log.begin(), log.end(), '\n'), 2) << log;
+	}
+}
+
+TEST_P(Geometry, IndicesChangeWidthAsTheyNeedTo)
+{
+	std::vector<glm::vec3> vertices(70'000, glm::vec3(0.0f));
+	const std::array<glm::vec3, 3> covering = {{{-1, -1, 0}, {3, -1, 0}, {-1, 3, 0}}};
+	std::copy(covering.begin(), covering.end(), vertices.end() - 3);
+	const auto indices = IndexBuffer::Create(std::vector<uint32_t>{0, 1, 2});
+	const auto mesh =
+	    VertexArray::Create(VertexBuffer::Create(vertices, {{ShaderDataType::Float3, "a_Position"}}), indices);
+	const Ref<Shader> shader = MakeColoredShader(Red);
+	for (const uint32_t first : {0u, 69'997u, 69'997u - 65'536u, 69'997u})
+	{
+		indices->SetData(std::array{first, first + 1, first + 2}.data(), 3);
+		EXPECT_EQ(Render([&] { Renderer::Submit(shader, mesh); }).At(9, 9), first == 69'997 ? Red : Black);
+	}
+	mesh->SetIndexBuffer(nullptr);
+	EXPECT_EQ(Render([&] { Renderer::Submit(shader, mesh, glm::mat4(1.0f), {.First = 69'997}); }).At(9, 9), Red);
 }
 
 TEST_P(Geometry, MistakesAreNamed)

@@ -11,9 +11,12 @@ public:
 		for (size_t i = 0; i < 4; i++)
 		{
 			m_Shaders.push_back(MakeRandomShader(i));
+		}
+		for (size_t i = 0; i < 16; i++)
+		{
 			m_Meshes.push_back(MakeRandomMesh());
 			m_Textures.push_back(MakeRandomTexture());
-			m_Textures.back()->Bind(uint32_t(i));
+			m_Textures.back()->Bind(uint32_t(i % 4));
 		}
 		m_Targets = {Framebuffer::Create({48, 48}), Framebuffer::Create({.Width = 32, .Height = 40, .Samples = 4})};
 	}
@@ -26,7 +29,7 @@ public:
 			const uint32_t kind = m_Random.Below(20);
 			if (kind < 9)
 				Draw();
-			else if (kind < 16)
+			else if (kind < 14)
 				ChangeUniform();
 			else if (kind < 18)
 				ChangeData();
@@ -71,12 +74,22 @@ private:
 			mesh->SetIndexBuffer(nullptr);
 			mesh->SetTopology(Topology::TriangleStrip);
 		}
+		if (kind == 3)
+			mesh->SetIndexBuffer(m_Random.Below(2) == 0 ? nullptr
+			                                            : IndexBuffer::Create(std::vector<uint16_t>{0, 1, 3}));
+		if (kind == 4 && !m_Meshes.empty() && m_Random.Below(2) == 0)
+			mesh = VertexArray::Create(m_Random.Pick(m_Meshes)->GetVertexBuffers()[0], mesh->GetIndexBuffer());
 		return mesh;
 	}
 
 	Ref<Texture2D> MakeRandomTexture()
 	{
-		Ref<Texture2D> texture = Texture2D::Create({.Width = 2, .Height = 2, .GenerateMips = false});
+		const uint32_t width = m_Random.Below(6) == 0 ? 4 : 2;
+		Ref<Texture2D> texture =
+		    Texture2D::Create({.Width = width,
+		                       .Height = 4 / width,
+		                       .GenerateMips = m_Random.Below(6) == 0,
+		                       .MagFilter = m_Random.Below(6) == 0 ? TextureFilter::Nearest : TextureFilter::Linear});
 		Fill(*texture);
 		return texture;
 	}
@@ -94,8 +107,7 @@ private:
 	{
 		if (m_Random.Below(2) == 0)
 			m_Shader = m_Random.Below(m_Shaders.size());
-		if (m_Random.Below(3) == 0)
-			m_Mesh = m_Random.Below(m_Meshes.size());
+		const uint32_t steadiness = m_Random.Below(2) == 0 ? 2 : 100;
 		const Ref<Shader>& shader = m_Shaders[m_Shader];
 		const uint32_t count = m_Random.Below(40) == 0 ? 300 : 1 + m_Random.Below(10);
 		for (uint32_t i = 0; i < count; i++)
@@ -104,6 +116,10 @@ private:
 			                    {0, 0, m_Random.Between(0, 6)},
 			                    glm::vec3(m_Random.Between(0.04f, count > 20 ? 0.1f : 0.4f))};
 			placement.Translation.z = float(m_Random.Below(3)) * 0.25f; // Ties in depth go by order.
+			if (m_Random.Below(i == 0 ? 3 : steadiness) == 0)
+				m_Mesh = m_Random.Below(m_Meshes.size());
+			if (m_Random.Below(steadiness) == 0)
+				m_Random.Pick(m_Textures)->Bind(m_Random.Below(2));
 			if (m_Random.Below(2) == 0)
 				shader->SetFloat4("u_Color", MakeColor());
 			if (m_Random.Below(12) != 0)
@@ -134,14 +150,20 @@ private:
 	{
 		const glm::vec4 value = MakeColor();
 		const uint32_t index = m_Random.Below(4);
-		switch (m_Random.Below(7))
+		const Ref<VertexArray>& mesh = m_Random.Below(2) == 0 ? m_Meshes[m_Mesh] : m_Random.Pick(m_Meshes);
+		switch (m_Random.Below(9))
 		{
 		case 0: m_Block->SetData(&value, sizeof value); break;
-		case 1: Fill(*m_Textures[index]); break;
-		case 2: m_Meshes[index]->GetVertexBuffers()[0]->SetData(&value, sizeof(glm::vec2)); break;
-		case 3: m_Textures[index] = MakeRandomTexture(); break;
-		case 4: m_Meshes[index] = MakeRandomMesh(); break;
+		case 1: Fill(*m_Random.Pick(m_Textures)); break;
+		case 2: mesh->GetVertexBuffers()[0]->SetData(&value, sizeof(glm::vec2), index * sizeof(MeshVertex)); break;
+		case 3: m_Random.Pick(m_Textures) = MakeRandomTexture(); break;
+		case 4: m_Meshes[m_Mesh] = MakeRandomMesh(); break;
 		case 5: m_Shaders[index] = MakeRandomShader(index); break;
+		case 6: m_Random.Pick(m_Textures)->SetWrap(TextureWrap(index % 3)); break;
+		case 7:
+			if (mesh->GetIndexBuffer() && mesh->GetIndexBuffer()->GetIndexBytes() == sizeof index)
+				mesh->GetIndexBuffer()->SetData(&index, 1, 2);
+			break;
 		default:
 			if (m_Targets[index % 2].get() != m_Target)
 				m_Targets[index % 2]->GetColorAttachment()->Bind(index);
@@ -201,14 +223,17 @@ TEST_P(RandomSequences, GiveOnePicture)
 		Renderer::SetMerging(merging);
 		RandomCalls calls(seed);
 		std::vector<Image> images;
+		uint32_t draws = 0, submits = 0;
 		for (int frame = 0; frame < 4; frame++)
 		{
 			Render([&] { calls.DrawFrame(); });
+			draws += Renderer::GetStats().DrawCalls;
+			submits += Renderer::GetStats().Submits;
 			if (frame % 2 == 1)
 				for (const Image& image : calls.ReadTargets())
 					images.push_back(image);
 		}
-		EXPECT_EQ(Renderer::GetStats().DrawCalls < Renderer::GetStats().Submits * 2 / 3, merging);
+		EXPECT_EQ(draws < submits * 2 / 3, merging) << draws << " draws for " << submits;
 		return images;
 	};
 	// --gtest_random_seed=N tries other sequences.

@@ -178,3 +178,33 @@ TEST_P(WeakestGpu, NamesWhatDoesNot)
 	RenderCommand::SetViewport(0, 0, 8192, 8192);
 	EXPECT_ERROR(draw("void main() { color = vec4(1); }"), "8192 pixels of viewport");
 }
+
+/// CommandLineTests has OpenGL's half, since Mesa can hide an extension only from a whole process.
+using VulkanGpu = BackendTest;
+INSTANTIATE_TEST_SUITE_P(On, VulkanGpu, testing::Values(Backend::Vulkan));
+
+TEST_P(VulkanGpu, WithoutMultiDrawsThePictureIsTheSame)
+{
+	const std::array meshes = {Quad, Mesh::Cube().Upload(), Mesh::Sphere().Upload()};
+	const Ref<Shader> shader = MakeFlatShader();
+	const auto draw = [&] {
+		Random random(1);
+		for (size_t i = 0; i < 300; i++)
+		{
+			shader->SetFloat4("u_Color", {random.Vector(0, 1), 0.7f});
+			Renderer::Submit(shader, meshes[i < 100 ? 1 : i % 3], Translate(random.Vector(-0.9f, 0.9f)) * Scale(0.2f));
+		}
+	};
+	const Image usual = Render(draw);
+	EXPECT_EQ(Renderer::GetStats().DrawCalls, 1u);
+	Stop();
+
+	DriverHooks hooks;
+	HOOK(hooks, vkGetPhysicalDeviceFeatures, [](auto real, auto device, VkPhysicalDeviceFeatures* features) {
+		real(device, features);
+		features->multiDrawIndirect = VK_FALSE;
+	});
+	EXPECT_EQ(CountDifferences(Render(draw), usual), 0u);
+	EXPECT_GT(Renderer::GetStats().DrawCalls, 190u);
+	Stop();
+}

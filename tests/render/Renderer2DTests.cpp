@@ -17,7 +17,8 @@ TEST_P(Drawing2D, AnyNumberOfTexturesEachShowsItsOwn)
 		EXPECT_EQ(CountDifferences(Draw(draw), image), 0u);
 		for (uint32_t i = 0; i < count; i++)
 			ASSERT_EQ(image.At(i % 16 * 4, 63 - i / 16 * 4), Pixel(i, 9, 0, 255));
-		EXPECT_LE(Renderer2D::GetStats().DrawCalls, count == 40 ? 1u : 64u) << "once they are in pages";
+		EXPECT_EQ(Renderer2D::GetStats().DrawCalls, count == 40 ? 1u : 58u)
+		    << "the 29 of another size each touch their neighbours";
 		const std::weak_ptr<Texture2D> large = textures[0];
 		textures.clear();
 		EXPECT_TRUE(large.expired());

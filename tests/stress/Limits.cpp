@@ -381,6 +381,18 @@ void TryGrowth(Trials& trials)
 	trials.GrowsLinearly("Mesh of 100,000 triangles", [](size_t factor) -> Action {
 		return [factor] { Mesh::Sphere(250, 200 * uint32_t(factor)).Upload(); };
 	});
+	trials.GrowsLinearly("Chain of 10,000 entities by SetParent", [](size_t factor) -> Action {
+		return [factor] {
+			Scene scene;
+			Entity last;
+			for (size_t i = 0; i < 10'000 * factor; i++)
+			{
+				const Entity link = scene.CreateEntity();
+				scene.CreateEntity().SetParent(link);
+				link.SetParent(std::exchange(last, link));
+			}
+		};
+	});
 	trials.GrowsLinearly("Text of 100,000 characters", [](size_t factor) -> Action {
 		return [factor] { Font::GetDefault()->Measure(Repeat("Line {:>4}\n", 10'000 * factor)); };
 	});

@@ -306,3 +306,38 @@ TEST_F(SceneFiles, RandomEditsAllUndoneGiveBackTheSameFile)
 		history.Redo();
 	EXPECT_EQ(Save(), after);
 }
+
+TEST(DeepChain, SetParentKeepsThePoseHoweverAnAncestorWasMoved)
+{
+	Scene scene;
+	std::vector<Entity> chain = {scene.CreateEntity()};
+	Transform& root = chain[0].GetTransform();
+	const auto addLink = [&] {
+		const Entity link = scene.CreateEntity();
+		link.GetTransform().Translation.x = float(chain.size());
+		link.SetParent(chain.back());
+		chain.push_back(link);
+		return glm::vec3(link.GetWorldMatrix()[3]) - glm::vec3(chain.size() - 1, 0, 0);
+	};
+	while (chain.size() < 600)
+		addLink();
+	Transform& near = chain[550].GetTransform();
+	const std::vector<std::function<void()>> moves = {[&] { root.Translation.y += 1; },
+	                                                  [&] { near.Translation.y += 1; },
+	                                                  [&] { chain[100].GetTransform().Translation.y += 1; },
+	                                                  [&] {
+		                                                  scene.Each<Transform>([&](Entity entity, Transform& moved) {
+			                                                  moved.Translation.y += entity == chain[90] ? 1.0f : 0.0f;
+		                                                  });
+	                                                  },
+	                                                  [&] { scene.Place(chain[80], chain[70], {}); }};
+	for (size_t i = 0; i < moves.size(); i++)
+	{
+		addLink();
+		moves[i]();
+		EXPECT_EQ(addLink(), glm::vec3(0.0f)) << i;
+	}
+	EXPECT_TRUE(chain[300].Contains(chain.back()));
+	EXPECT_FALSE(chain[75].Contains(chain.back()));
+	EXPECT_ERROR(chain[3].SetParent(chain.back()), "cycle");
+}

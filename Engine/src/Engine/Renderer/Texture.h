@@ -19,7 +19,8 @@ namespace Detail {
 constexpr uint32_t SpriteSlot = Gpu::MaxTextureSlots;
 /// Each slot holds one texture of each shape. On any other thread they stay empty, which sends a stray Bind to the
 /// path that reports it.
-inline constinit thread_local std::array<std::array<const Texture*, size_t(Gpu::TextureShape::Count)>, SpriteSlot + 1> g_TextureSlots{};
+inline constinit thread_local std::array<std::array<const Texture*, size_t(Gpu::TextureShape::Count)>, SpriteSlot + 1>
+    g_TextureSlots{};
 
 /// Where a texture is on the device.
 struct TextureSeat

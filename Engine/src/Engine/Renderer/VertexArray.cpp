@@ -15,7 +15,8 @@ static Topology CheckTopology(Topology topology)
 
 static std::pmr::memory_resource& GetMeshMemory()
 {
-	static auto* const memory = new std::pmr::synchronized_pool_resource; // Never destroyed: users keep meshes in statics.
+	static auto* const memory =
+	    new std::pmr::synchronized_pool_resource; // Never destroyed: users keep meshes in statics.
 	return *memory;
 }
 

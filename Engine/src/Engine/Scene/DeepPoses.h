@@ -21,15 +21,18 @@ public:
 		uint64_t Epoch = 0;
 	};
 
-	Pose* Find(uint32_t slot) { return slot < m_Poses.size() && m_Poses[slot].Epoch == m_Epoch ? &m_Poses[slot] : nullptr; }
+	Pose* Find(uint32_t slot)
+	{
+		return slot < m_Poses.size() && m_Poses[slot].Epoch == m_Epoch ? &m_Poses[slot] : nullptr;
+	}
 
 	/// `parent` is known, unless the entity is a root.
 	void Add(uint32_t slot, uint32_t parent, const Transform& local)
 	{
 		m_Poses.resize(std::max(m_Poses.size(), slot + size_t(1)));
 		Pose* const above = Find(parent);
-		m_Poses[slot] = {local, above ? above->World * local.GetTransform() : local.GetTransform(), above ? above->Root : slot,
-		                 false, m_Epoch};
+		m_Poses[slot] = {local, above ? above->World * local.GetTransform() : local.GetTransform(),
+		                 above ? above->Root : slot, false, m_Epoch};
 		if (above)
 			above->HasKnownChild = true;
 	}

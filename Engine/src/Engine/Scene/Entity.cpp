@@ -75,7 +75,8 @@ void Entity::SetParent(Entity parent, bool keepWorldPose) const
 	Transform local = GetTransform();
 	if (keepWorldPose && parent != GetParent() && !Contains(parent))
 	{
-		const glm::mat4 parentMatrix = parent == Entity() ? glm::mat4(1.0f) : parent.GetScene().MeasureParent(parent.m_Slot);
+		const glm::mat4 parentMatrix =
+		    parent == Entity() ? glm::mat4(1.0f) : parent.GetScene().MeasureParent(parent.m_Slot);
 		const glm::mat4 matrix = glm::inverse(glm::dmat4(parentMatrix)) * glm::dmat4(GetWorldMatrix());
 		if (!std::isfinite(glm::dot(matrix * glm::vec4(1.0f), glm::vec4(1.0f))))
 			throw Error("'{}' cannot keep its pose under a parent whose scale is 0. Give the parent a size first.",

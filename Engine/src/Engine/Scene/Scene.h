@@ -5,9 +5,9 @@
 #include "Engine/Core/Timestep.h"
 #include "Engine/Core/UUID.h"
 #include "Engine/Math/Camera.h"
-#include "Engine/Scene/DeepPoses.h"
 #include "Engine/Scene/ComponentPool.h"
 #include "Engine/Scene/Components.h"
+#include "Engine/Scene/DeepPoses.h"
 
 #include <algorithm>
 #include <functional>
@@ -178,7 +178,10 @@ private:
 	void Link(uint32_t slot, uint32_t parent, uint32_t next);
 	void Unlink(uint32_t slot);
 	// Whoever changes a transform through these tells m_DeepPoses.
-	ComponentPool& FindPool(ComponentType type) { return type < m_Pools.size() && m_Pools[type] ? *m_Pools[type] : AddPool(type); }
+	ComponentPool& FindPool(ComponentType type)
+	{
+		return type < m_Pools.size() && m_Pools[type] ? *m_Pools[type] : AddPool(type);
+	}
 	template<typename T>
 	PoolOf<T>& FindPool()
 	{

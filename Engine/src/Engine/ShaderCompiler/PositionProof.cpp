@@ -4,10 +4,13 @@
 
 #include <algorithm>
 #include <bit>
+#include <utility>
 
 namespace Engine::Glsl {
 
 namespace {
+
+constexpr size_t MostMatrices = 4;
 
 /// What is known about one float.
 struct Scalar
@@ -18,12 +21,13 @@ struct Scalar
 		Zero,
 		One,
 		Input,
-		World,
-		Clip
+		Transformed
 	} From = Origin::Unknown;
 	uint32_t Component = 0;
 	/// The input that it comes from and, once transformed, how many of that input's components went in.
 	uint32_t Location = 0, InputComponents = 0;
+	/// The uniforms that it has been multiplied by, in turn.
+	std::vector<uint32_t> Matrices;
 
 	bool operator==(const Scalar&) const = default;
 };
@@ -32,12 +36,12 @@ struct Scalar
 struct Symbol
 {
 	std::vector<Scalar> Floats;
-	std::vector<std::string_view> Factors;
+	std::vector<uint32_t> Factors;
 };
 
 using enum Scalar::Origin;
 
-std::vector<Scalar> MakeVector(Scalar first, uint32_t count)
+std::vector<Scalar> MakeVector(const Scalar& first, uint32_t count)
 {
 	std::vector<Scalar> floats(count, first);
 	for (uint32_t i = 0; i < count; i++)
@@ -45,23 +49,24 @@ std::vector<Scalar> MakeVector(Scalar first, uint32_t count)
 	return floats;
 }
 
-std::vector<Scalar> ApplyMatrix(std::string_view matrix, const std::vector<Scalar>& vector)
+std::vector<Scalar> ApplyMatrix(uint32_t matrix, const std::vector<Scalar>& vector)
 {
-	if (vector.size() != 4)
+	if (vector.size() != 4 || vector[0].Matrices.size() == MostMatrices)
 		return {};
-	const Scalar x = vector[0];
+	Scalar x = vector[0];
 	std::vector<Scalar> expected = MakeVector(x, 4);
-	if (vector[3].From == One)
+	// Only the first matrix is known to be affine, and so to leave w at 1.
+	if (vector[3].From == One && x.Matrices.size() <= 1)
 		expected[3] = vector[3];
-	if (matrix == ViewProjectionName && x.From == World && vector == expected)
-		return MakeVector({Clip, 0, x.Location, x.InputComponents}, 4);
-
-	const bool flat = vector[2].From == Zero && vector[3].From == One;
+	const bool flat = x.From == Input && vector[2].From == Zero && vector[3].From == One;
 	if (flat)
 		expected[2] = vector[2];
-	if (matrix == TransformName && x.From == Input && vector == expected)
-		return MakeVector({World, 0, x.Location, 4u - uint32_t(vector[3].From == One) - uint32_t(flat)}, 4);
-	return {};
+	if ((x.From != Input && x.From != Transformed) || vector != expected)
+		return {};
+	if (std::exchange(x.From, Transformed) == Input)
+		x.InputComponents = 4u - uint32_t(vector[3].From == One) - uint32_t(flat);
+	x.Matrices.push_back(matrix);
+	return MakeVector(x, 4);
 }
 
 /// Follows the values through the blocks of main that always run.
@@ -96,9 +101,11 @@ public:
 		}
 
 		const std::vector<Scalar>& position = m_Stored[PositionPlace].Floats;
-		if (position.empty() || position[0].From != Clip || position != MakeVector(position[0], 4))
+		if (position.empty() || position[0].From != Transformed || position != MakeVector(position[0], 4))
 			return std::nullopt;
-		return PositionSource{position[0].Location, position[0].InputComponents};
+		const std::vector<uint32_t>& matrices = position[0].Matrices;
+		return PositionSource{
+		    position[0].Location, position[0].InputComponents, matrices[0], {matrices.begin() + 1, matrices.end()}};
 	}
 
 private:
@@ -145,7 +152,7 @@ private:
 		if (const auto index = GetAccessedUniform(m_Module, m_Loose, m_Module[pointer]))
 		{
 			const LooseUniform& uniform = m_Interface.Uniforms[*index];
-			return uniform.Type == "mat4" && m_Module[pointer].Args.size() == 2 ? Symbol{{}, {uniform.Name}} : Symbol();
+			return uniform.Type == "mat4" && m_Module[pointer].Args.size() == 2 ? Symbol{{}, {*index}} : Symbol();
 		}
 		const auto [root, indices] = GetPlace(pointer);
 		Symbol whole = m_Stored[root];
@@ -200,8 +207,11 @@ private:
 		}
 		case spv::OpMatrixTimesMatrix:
 			if (const auto& left = m_Values[args[0]].Factors, &right = m_Values[args[1]].Factors;
-			    left.size() == 1 && right.size() == 1)
-				result.Factors = {left[0], right[0]};
+			    !left.empty() && !right.empty() && left.size() + right.size() <= MostMatrices)
+			{
+				result.Factors = left;
+				result.Factors.insert(result.Factors.end(), right.begin(), right.end());
+			}
 			break;
 		case spv::OpMatrixTimesVector:
 		{
@@ -209,7 +219,7 @@ private:
 			if (!factors.empty())
 				result.Floats = GetFloats(args[1]);
 			std::for_each(factors.rbegin(), factors.rend(),
-			              [&](std::string_view factor) { result.Floats = ApplyMatrix(factor, result.Floats); });
+			              [&](uint32_t factor) { result.Floats = ApplyMatrix(factor, result.Floats); });
 			break;
 		}
 		default: break;

@@ -73,11 +73,14 @@ struct VertexInput
 	NumberKind Kind = NumberKind::Float;
 };
 
-/// Proof that gl_Position is u_ViewProjection * u_Transform * (an input, with 0 for z and 1 for w where it stops).
+/// Proof that gl_Position is a camera times a model matrix times an input, with 0 for z and 1 for w where that stops.
 struct PositionSource
 {
 	uint32_t Location = 0;
 	uint32_t Components = 3;
+	/// Indices of uniforms. The camera is the product of its own, which are applied in this order.
+	uint32_t Model = 0;
+	std::vector<uint32_t> Camera;
 };
 
 /// What a shader takes and gives.

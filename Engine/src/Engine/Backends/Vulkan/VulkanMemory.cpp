@@ -71,12 +71,15 @@ bool Memory::AddBlock(uint32_t type, VkDeviceSize size, MemoryUse use)
 
 Allocation Memory::Allocate(const VkMemoryRequirements& requirements, MemoryUse use)
 {
+	// Or one small thing that lasts would keep a large block from being freed.
+	const VkDeviceSize largest =
+	    std::clamp(requirements.size * 8, SmallestBlock, std::max(LargestBlock, requirements.size));
 	// Blocks grow with what is in use, so that little lies idle and yet a large app needs few.
 	const auto chooseBlockSize = [&] {
 		VkDeviceSize total = 0;
 		for (const Block& block : m_Blocks)
 			total += block.Use == use ? block.Ranges.GetSize() : 0;
-		const VkDeviceSize size = std::clamp(total / 8, SmallestBlock, LargestBlock);
+		const VkDeviceSize size = std::clamp(total / 8, SmallestBlock, largest);
 		return size - size % AlignUp(requirements.size, requirements.alignment); // Others of its size tend to follow.
 	};
 	for (const uint32_t type : RankMemoryTypes(m_Properties, requirements.memoryTypeBits, use))
@@ -84,7 +87,7 @@ Allocation Memory::Allocate(const VkMemoryRequirements& requirements, MemoryUse 
 		{
 			for (Block& block : m_Blocks)
 			{
-				if (block.Type != type || block.Use != use)
+				if (block.Type != type || block.Use != use || block.Ranges.GetSize() > largest)
 					continue;
 				if (const auto offset = block.Ranges.Allocate(requirements.size, requirements.alignment))
 					return {block.Handle, *offset, requirements.size, block.Mapped ? block.Mapped + *offset : nullptr};

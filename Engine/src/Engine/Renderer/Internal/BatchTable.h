@@ -31,6 +31,10 @@ struct Batch
 	/// Which of the RunQueue's cullers it has, if any, and which positions of its meshes they test.
 	std::optional<uint32_t> Culler;
 	uint32_t BoxSource = 0;
+	/// Whether its culler has Submit's transform and camera, for which a mesh's promised box holds.
+	bool TakesPromises = false;
+	/// Where the culler finds the model matrix in a record.
+	uint32_t TransformOffset = 0;
 	bool CulledLately = false;
 	uint32_t FirstTextureKey = 0;
 

@@ -128,7 +128,14 @@ void Batcher::ChooseBatch(BatchKey key, const VertexArray& mesh)
 	const uint32_t batch = m_Batches.FindOrAdd(key, m_TextureKeys, [&] { return MakeBatch(key, mesh, true); });
 	uniforms.JoinWindow(m_Window);
 	const uint64_t kind = key.Program->m_Program->GetInterface().ReadsVertexIndex ? NoKind : key.Meshes;
-	m_Current = {key.Program, &uniforms, kind, m_Context.GetRecorder().GetPassNumber(), m_Batches.GetTextureKeys(batch), batch, key.FromSubmit, m_Batches[batch].DrawsNothing()};
+	m_Current = {key.Program,
+	             &uniforms,
+	             kind,
+	             m_Context.GetRecorder().GetPassNumber(),
+	             m_Batches.GetTextureKeys(batch),
+	             batch,
+	             key.FromSubmit,
+	             m_Batches[batch].DrawsNothing()};
 }
 
 Batch Batcher::MakeBatch(const BatchKey& key, const VertexArray& mesh, bool merged)
@@ -158,6 +165,21 @@ void Batcher::WidenRecords(const UniformStore& uniforms, uint32_t offset, std::s
 {
 	CloseRun();
 	m_Queue.WidenRecords(uniforms, offset, value);
+}
+
+void Batcher::OnPlacingChanged(const UniformStore& uniforms)
+{
+	for (uint32_t i = 0; i < m_Batches.GetSize(); i++)
+	{
+		Batch& batch = m_Batches[i];
+		if (batch.Uniforms != &uniforms)
+			continue;
+		// The camera of an older batch is no longer at hand.
+		if (batch.Key.SharedVersion == uniforms.GetSharedVersion())
+			m_Queue.GiveCuller(batch);
+		else
+			batch.Culler.reset();
+	}
 }
 
 void Batcher::Flush()

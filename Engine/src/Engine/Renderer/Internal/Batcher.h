@@ -36,7 +36,8 @@ public:
 	/// Call when a slot or a sampler has been given another texture.
 	void OnTextureChanged()
 	{
-		if (m_Current.Program && !DrawResolver::TryChangeLayers(*m_Current.Uniforms, m_Current.TextureKeys, m_Current.Pass))
+		if (m_Current.Program &&
+		    !DrawResolver::TryChangeLayers(*m_Current.Uniforms, m_Current.TextureKeys, m_Current.Pass))
 			CloseRun();
 	}
 	/// Settles the waiting objects that have this mesh, which is about to change or go.
@@ -45,6 +46,8 @@ public:
 	void Flush();
 	/// Gives the shader's waiting records the value that a uniform had before it became per-object.
 	void WidenRecords(const UniformStore& uniforms, uint32_t offset, std::span<const std::byte> value);
+	/// Call when the shader's model matrix, or part of its camera, has become per-object.
+	void OnPlacingChanged(const UniformStore& uniforms);
 
 	/// Changes with each Flush.
 	uint64_t GetWindow() const { return m_Window; }

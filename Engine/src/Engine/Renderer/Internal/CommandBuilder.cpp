@@ -71,7 +71,8 @@ uint32_t CommandBuilder::Finish(Gpu::Draw draw, CommandRecorder& recorder, bool 
 	for (const Gpu::BufferSlice& moved : m_Moved)
 		for (size_t done = 0; done < moved.Size; done += draw.Commands.Size)
 		{
-			draw.Commands = {moved.Buffer, uint32_t(moved.Offset + done), uint32_t(std::min(moved.Size - done, most * CommandBytes))};
+			draw.Commands = {moved.Buffer, uint32_t(moved.Offset + done),
+			                 uint32_t(std::min(moved.Size - done, most * CommandBytes))};
 			recorder.AddDraw(draw, testsDepth);
 		}
 	Clear();

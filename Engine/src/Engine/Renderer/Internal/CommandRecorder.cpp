@@ -14,7 +14,8 @@ uint64_t NextSerialNumber()
 
 CommandRecorder::CommandRecorder(Scope<Gpu::Device> device)
     : m_Device(std::move(device)), m_Data(*m_Device, FrameArena::Peaks::SeenTwice), m_PassNumber(NextSerialNumber()),
-      m_MemoryEpoch(NextSerialNumber()), Records(*m_Device, FrameArena::Peaks::All), DrawCommands(*m_Device, FrameArena::Peaks::All)
+      m_MemoryEpoch(NextSerialNumber()), Records(*m_Device, FrameArena::Peaks::All),
+      DrawCommands(*m_Device, FrameArena::Peaks::All)
 {
 }
 

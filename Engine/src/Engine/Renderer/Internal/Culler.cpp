@@ -69,14 +69,14 @@ Culler::Culler(const glm::mat4& viewProjection) : m_ViewProjection(viewProjectio
 		(*planes)[3] += slack * glm::dot(glm::abs(viewProjection[3]), glm::vec4(1.0f));
 }
 
-bool Culler::AreAllOriginsInView(const std::byte* records, uint32_t count, uint32_t stride) const
+bool Culler::AreAllOriginsInView(const Records& records) const
 {
 	// From both ends at once, so that each step waits less for the one before.
-	const std::byte* last = records + size_t(count - 1) * stride;
-	Float4 low = LoadColumn(records, 3), high = low;
-	for (; records <= last; records += stride, last -= stride)
+	const std::byte *first = records.GetTransform(0), *last = records.GetTransform(records.Count - 1);
+	Float4 low = LoadColumn(first, 3), high = low;
+	for (; first < last; first += records.Stride, last -= records.Stride)
 	{
-		const Float4 a = LoadColumn(records, 3), b = LoadColumn(last, 3);
+		const Float4 a = LoadColumn(first + records.Stride, 3), b = LoadColumn(last, 3);
 		low = xsimd::min(low, xsimd::min(a, b));
 		high = xsimd::max(high, xsimd::max(a, b));
 	}
@@ -85,9 +85,9 @@ bool Culler::AreAllOriginsInView(const std::byte* records, uint32_t count, uint3
 	return xsimd::all(sides.Center >= sides.HalfSize && ends.Center >= ends.HalfSize);
 }
 
-uint32_t Culler::CopyVisible(const Detail::CullBox& box, const std::byte* records, uint32_t count, uint32_t stride,
-                             std::byte* target) const
+uint32_t Culler::CopyVisible(const Detail::CullBox& box, const Records& records, std::byte* target) const
 {
+	const auto [start, count, stride, transformOffset] = records;
 	// Listing first keeps an unpredictable branch out of the test.
 	constexpr uint32_t block = 256;
 	std::array<uint32_t, block> visible;
@@ -97,7 +97,7 @@ uint32_t Culler::CopyVisible(const Detail::CullBox& box, const std::byte* record
 		uint32_t kept = 0;
 		for (uint32_t offset = first * stride; offset < std::min(first + block, count) * stride; offset += stride)
 		{
-			const Box4 world = TransformBox(records + offset, box.Center, box.HalfSize);
+			const Box4 world = TransformBox(start + transformOffset + offset, box.Center, box.HalfSize);
 			const glm::vec4 center = ToVector(world.Center), halfSize = ToVector(world.HalfSize);
 			const Box4 sides = TransformBox(&m_Sides, center, halfSize), ends = TransformBox(&m_Ends, center, halfSize);
 			const bool outside =
@@ -107,33 +107,33 @@ uint32_t Culler::CopyVisible(const Detail::CullBox& box, const std::byte* record
 			kept += 1 - (uint32_t(outside) & uint32_t(affine));
 		}
 		for (uint32_t i = 0; i < kept; i++, total++)
-			CopyRecord(target + size_t(total) * stride, records + visible[i], stride);
+			CopyRecord(target + size_t(total) * stride, start + visible[i], stride);
 	}
 	return total;
 }
 
-ScreenBox Culler::Project(const Detail::CullBox& box, const std::byte* records, uint32_t count, uint32_t stride) const
+ScreenBox Culler::Project(const Detail::CullBox& box, const Records& records) const
 {
 	const ScreenBox everywhere{glm::vec2(-1.0f), glm::vec2(1.0f)};
 	ScreenBox covered;
-	for (size_t i = 0; i < count; i++)
+	for (size_t i = 0; i < records.Count; i++)
 	{
 		// The box's centre and half-edges in clip space.
-		const std::byte* record = records + i * stride;
-		const Float4 center = Multiply(m_ViewProjection, TransformBox(record, box.Center, box.HalfSize).Center);
+		const std::byte* transform = records.GetTransform(i);
+		const Float4 center = Multiply(m_ViewProjection, TransformBox(transform, box.Center, box.HalfSize).Center);
 		const glm::vec4 middle = ToVector(center);
 		const Float4 onScreen = center / middle.w;
 		Float4 spread(0.0f), reach(0.0f);
 		for (int axis = 0; axis < 3; axis++)
 		{
-			const Float4 edge = Multiply(m_ViewProjection, LoadColumn(record, size_t(axis))) * box.HalfSize[axis];
+			const Float4 edge = Multiply(m_ViewProjection, LoadColumn(transform, size_t(axis))) * box.HalfSize[axis];
 			reach += xsimd::abs(edge);
 			spread += xsimd::abs(edge - onScreen * ToVector(edge).w);
 		}
 		// A corner's distance from the centre on screen is at most its spread over the least w.
 		const float leastW = middle.w - ToVector(reach).w;
 		const glm::vec2 low = ToVector(onScreen - spread / leastW), high = ToVector(onScreen + spread / leastW);
-		if (!IsAffine(record))
+		if (!IsAffine(transform))
 			return everywhere;
 		if (middle.w + ToVector(reach).w < 0.0f)
 			continue;

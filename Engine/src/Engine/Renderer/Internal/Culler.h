@@ -21,7 +21,18 @@ inline void CopyRecord(std::byte* target, const std::byte* record, size_t bytes)
 		std::memcpy(target + row, record + row, 16);
 }
 
-/// Tests objects against a camera. A record starts with its object's transform, and is aligned to 16.
+/// Objects' records in a row, each aligned to 16.
+struct Records
+{
+	const std::byte* First;
+	uint32_t Count, Stride;
+	/// Where in a record its object's transform is.
+	uint32_t TransformOffset;
+
+	const std::byte* GetTransform(size_t object) const { return First + object * Stride + TransformOffset; }
+};
+
+/// Tests objects against a camera.
 /// Whatever it cannot judge, such as a transform that is not affine or not finite, counts as visible anywhere.
 class Culler
 {
@@ -31,12 +42,11 @@ public:
 	static Detail::CullBox MakeBox(const Bounds& bounds);
 	const glm::mat4& GetViewProjection() const { return m_ViewProjection; }
 
-	bool AreAllOriginsInView(const std::byte* records, uint32_t count, uint32_t stride) const;
+	bool AreAllOriginsInView(const Records& records) const;
 	/// Copies the records of the objects that may be in view, and returns how many.
-	uint32_t CopyVisible(const Detail::CullBox& box, const std::byte* records, uint32_t count, uint32_t stride,
-	                     std::byte* target) const;
+	uint32_t CopyVisible(const Detail::CullBox& box, const Records& records, std::byte* target) const;
 	/// A box around all that these objects may cover.
-	ScreenBox Project(const Detail::CullBox& box, const std::byte* records, uint32_t count, uint32_t stride) const;
+	ScreenBox Project(const Detail::CullBox& box, const Records& records) const;
 
 private:
 	glm::mat4 m_ViewProjection;

@@ -17,11 +17,13 @@ constexpr uint8_t Half = 128;
 /// How far a pixel's centre lies inside a straight edge that leaves this much of the pixel covered.
 float MeasureDepth(float covered, glm::vec2 normal)
 {
-	const float longer = std::max(std::abs(normal.x), std::abs(normal.y)), shorter = std::min(std::abs(normal.x), std::abs(normal.y));
+	const float longer = std::max(std::abs(normal.x), std::abs(normal.y)),
+	            shorter = std::min(std::abs(normal.x), std::abs(normal.y));
 	const float lesser = std::min(covered, 1.0f - covered);
 	// The lesser part is a trapezium, until it is so small that it is a triangle in a corner.
-	const float depth = 2.0f * longer * lesser >= shorter ? (0.5f - lesser) * longer
-	                                                      : (longer + shorter) / 2.0f - std::sqrt(2.0f * longer * shorter * lesser);
+	const float depth = 2.0f * longer * lesser >= shorter
+	                        ? (0.5f - lesser) * longer
+	                        : (longer + shorter) / 2.0f - std::sqrt(2.0f * longer * shorter * lesser);
 	return covered > 0.5f ? depth : -depth;
 }
 
@@ -34,11 +36,13 @@ std::optional<glm::vec2> FindEdge(const uint8_t* pixel, int stride)
 		return std::nullopt;
 	const int aboveLeft = pixel[-stride - 1], aboveRight = pixel[1 - stride], belowLeft = pixel[stride - 1],
 	          belowRight = pixel[stride + 1];
-	const auto [least, most] = std::minmax({int(*pixel), below, above, left, right, aboveLeft, aboveRight, belowLeft, belowRight});
+	const auto [least, most] =
+	    std::minmax({int(*pixel), below, above, left, right, aboveLeft, aboveRight, belowLeft, belowRight});
 	if (least >= Half || most < Half)
 		return std::nullopt;
-	const glm::vec2 inward = glm::vec2(right - left, below - above) * std::numbers::sqrt2_v<float> +
-	                         glm::vec2(aboveRight + belowRight - aboveLeft - belowLeft, belowLeft + belowRight - aboveLeft - aboveRight);
+	const glm::vec2 inward =
+	    glm::vec2(right - left, below - above) * std::numbers::sqrt2_v<float> +
+	    glm::vec2(aboveRight + belowRight - aboveLeft - belowLeft, belowLeft + belowRight - aboveLeft - aboveRight);
 	const glm::vec2 normal = inward == glm::vec2(0.0f) ? glm::vec2(1.0f, 0.0f) : glm::normalize(inward);
 	return normal * -MeasureDepth(float(*pixel) / 255.0f, normal);
 }
@@ -87,7 +91,8 @@ GreyImage MakeDistanceField(const uint8_t* coverage, uint32_t width, uint32_t he
 				SpreadFrom(&distances[i], stride, *edge);
 
 	for (size_t i = 0; i < distances.size(); i += Lanes)
-		(xsimd::sqrt(Float4::load_unaligned(&distances[i])) * (float(Half) / Spread) + 0.5f).store_unaligned(&distances[i]);
+		(xsimd::sqrt(Float4::load_unaligned(&distances[i])) * (float(Half) / Spread) + 0.5f)
+		    .store_unaligned(&distances[i]);
 	uint8_t* const pixels = field.Pixels.data();
 	const float* const steps = distances.data();
 	for (size_t i = 0; i < count; i++)

@@ -58,7 +58,8 @@ private:
 		if (!texture)
 			return UINT64_MAX;
 		const TextureSpecification& settings = texture->GetSpecification();
-		const uint32_t sampling = uint32_t(settings.Wrap) * 4 + uint32_t(settings.MinFilter) * 2 + uint32_t(settings.MagFilter);
+		const uint32_t sampling =
+		    uint32_t(settings.Wrap) * 4 + uint32_t(settings.MinFilter) * 2 + uint32_t(settings.MagFilter);
 		return texture->m_Seat.Home << 20 | (unit.Layer ? 0 : texture->m_Seat.Layer << 4) | sampling;
 	}
 

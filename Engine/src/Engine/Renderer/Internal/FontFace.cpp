@@ -75,7 +75,8 @@ void FontFace::Remember(std::string_view line, uint64_t frame)
 {
 	constexpr size_t leastKept = size_t(1) << 20, mostKept = size_t(16) << 20, costOfALine = 16;
 	// What is on show stays, however much that is. Looking only when the cache has doubled keeps this linear.
-	if (m_LineBytes > std::clamp(m_BytesAfterSweep * 2, leastKept, mostKept) && std::exchange(m_SweepFrame, frame) != frame)
+	if (m_LineBytes > std::clamp(m_BytesAfterSweep * 2, leastKept, mostKept) &&
+	    std::exchange(m_SweepFrame, frame) != frame)
 	{
 		std::erase_if(m_Lines, [&](const auto& entry) {
 			const bool isOld = frame - entry.second.LastFrame > 1;
@@ -123,8 +124,8 @@ PlacedGlyph FontFace::MakeGlyph(uint32_t index)
 	    FT_Render_Glyph(slot, FT_RENDER_MODE_NORMAL) != 0)
 		return {};
 	const FT_Bitmap& bitmap = slot->bitmap;
-	if (std::min(bitmap.width, bitmap.rows) == 0 || std::max(bitmap.width, bitmap.rows) + 2 * Font::Spread >= Font::PageSide ||
-	    bitmap.pitch != int(bitmap.width))
+	if (std::min(bitmap.width, bitmap.rows) == 0 ||
+	    std::max(bitmap.width, bitmap.rows) + 2 * Font::Spread >= Font::PageSide || bitmap.pitch != int(bitmap.width))
 		return {};
 
 	const GreyImage field = MakeDistanceField(bitmap.buffer, bitmap.width, bitmap.rows);
@@ -132,9 +133,11 @@ PlacedGlyph FontFace::MakeGlyph(uint32_t index)
 	m_OpenPage->SetData(field.Pixels.data(), field.Pixels.size(), area);
 	// The field's top row is first, so its region runs downwards.
 	const glm::vec2 size(field.Width, field.Height), corner(area.X, area.Y);
-	const glm::vec2 center = glm::vec2(slot->bitmap_left, slot->bitmap_top) + glm::vec2(bitmap.width, bitmap.rows) * glm::vec2(0.5f, -0.5f);
+	const glm::vec2 center =
+	    glm::vec2(slot->bitmap_left, slot->bitmap_top) + glm::vec2(bitmap.width, bitmap.rows) * glm::vec2(0.5f, -0.5f);
 	return {center / float(Font::PixelsPerEm), size / float(Font::PixelsPerEm),
-	        glm::vec4(corner.x, corner.y + size.y, corner.x + size.x, corner.y) / float(Font::PageSide), &m_Pages.back()};
+	        glm::vec4(corner.x, corner.y + size.y, corner.x + size.x, corner.y) / float(Font::PageSide),
+	        &m_Pages.back()};
 }
 
 std::vector<char32_t> FontFace::ListCharacters() const

@@ -13,7 +13,8 @@ struct hb_buffer_t;
 
 namespace Engine {
 
-/// One font file: HarfBuzz turns text into glyphs, and FreeType draws those for their distance fields. Sizes are in ems.
+/// One font file: HarfBuzz turns text into glyphs, and FreeType draws those for their distance fields. Sizes are in
+/// ems.
 class FontFace : Pinned
 {
 public:

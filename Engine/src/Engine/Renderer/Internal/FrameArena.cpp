@@ -30,9 +30,7 @@ void FrameArena::OpenNextChunk(size_t bytes)
 
 void FrameArena::Rewind()
 {
-	const size_t counted = m_Peaks == Peaks::All ? m_UsedThisFrame : std::min(m_UsedThisFrame, m_Highest);
-	m_RecentPeak = std::max(counted, m_RecentPeak - m_RecentPeak / 64);
-	m_Highest = std::max(m_UsedThisFrame, m_Highest - m_Highest / 64);
+	m_RecentUse[0] = std::max(m_RecentUse[0], m_UsedThisFrame);
 	m_NextChunk = m_Offset = m_UsedThisFrame = 0;
 	m_Open = {};
 }
@@ -40,6 +38,12 @@ void FrameArena::Rewind()
 void FrameArena::NextFrame()
 {
 	Rewind();
+	auto sorted = m_RecentUse;
+	std::sort(sorted.rbegin(), sorted.rend());
+	m_RecentPeak = sorted[m_Peaks == Peaks::All ? 0 : 1];
+	std::shift_right(m_RecentUse.begin(), m_RecentUse.end(), 1);
+	m_RecentUse[0] = 0;
+
 	m_Frame = (m_Frame + 1) % m_Frames.size();
 	std::vector<Chunk>& chunks = m_Frames[m_Frame];
 	if (chunks.empty())

@@ -59,8 +59,9 @@ private:
 	std::array<std::vector<Chunk>, Gpu::FramesInFlight> m_Frames;
 	Chunk m_Open;
 	size_t m_Frame = 0, m_NextChunk = 0, m_Offset = 0;
-	/// Both peaks fade. The first is the highest lately, and the second the one that room is kept for.
-	size_t m_UsedThisFrame = 0, m_Highest = 0, m_RecentPeak = 0;
+	size_t m_UsedThisFrame = 0, m_RecentPeak = 0;
+	/// What the last few frames used, the latest first.
+	std::array<size_t, 8> m_RecentUse{};
 };
 
 }

@@ -18,7 +18,8 @@ public:
 	{
 		Rect* row = nullptr;
 		for (Rect& candidate : m_Rows)
-			if (candidate.Height >= height && candidate.Width + width <= m_Side && (!row || candidate.Height < row->Height))
+			if (candidate.Height >= height && candidate.Width + width <= m_Side &&
+			    (!row || candidate.Height < row->Height))
 				row = &candidate;
 		const uint32_t top = m_Rows.empty() ? 0 : uint32_t(m_Rows.back().Y) + m_Rows.back().Height;
 		const bool isWasteful = !row || row->Height > height + height / 3;

@@ -52,7 +52,8 @@ void RunQueue::AddMore(std::span<const Detail::MeshChange> changes, uint32_t str
 	{
 		Detail::PlacedMesh& placed = change->Mesh->m_Placed;
 		placed.LastUse = stamp;
-		m_Runs.emplace_back() = {change->Mesh, batch, uint32_t(change->Record - staged), count(change->Record, change[1].Record), placed.Whole};
+		m_Runs.emplace_back() = {change->Mesh, batch, uint32_t(change->Record - staged),
+		                         count(change->Record, change[1].Record), placed.Whole};
 	}
 	const uint32_t objects = count(changes.front().Record, changes.back().Record);
 	m_Staged += objects * stride;
@@ -76,17 +77,22 @@ void RunQueue::DrawAlone(Batch& batch, VertexArray& mesh, const Detail::MeshPart
 
 void RunQueue::GiveCuller(Batch& batch)
 {
-	const std::optional<VertexArray::PositionAttribute>& position = batch.Feed->Position;
-	// A point's size reaches past its position. A mesh's promised box holds only for Submit.
-	if (batch.Shape == Topology::Points || (!position && !batch.Key.FromSubmit))
+	batch.Culler.reset();
+	if (batch.Shape == Topology::Points) // A point's size reaches past its position.
 		return;
-	const glm::mat4& camera =
-	    batch.Key.FromSubmit ? m_Context.Scene.ViewProjection : *batch.Uniforms->GetViewProjection();
+	const std::optional<VertexArray::PositionAttribute>& position = batch.Feed->Position;
+	const std::optional<UniformStore::Placing> placing = position ? batch.Uniforms->FindPlacing() : std::nullopt;
+	if (!placing && (position || !batch.Key.FromSubmit))
+		return;
+	const glm::mat4& camera = placing ? placing->Camera : m_Context.Scene.ViewProjection;
 	if (m_Cullers.empty() || m_Cullers.back().GetViewProjection() != camera)
 		m_Cullers.emplace_back(camera);
 	batch.Culler = uint32_t(m_Cullers.size() - 1);
+	batch.TransformOffset = placing ? placing->ModelOffset : 0;
+	batch.TakesPromises =
+	    !placing || (batch.Key.FromSubmit && placing->ModelOffset == 0 && camera == m_Context.Scene.ViewProjection);
 	batch.BoxSource = (position ? position->Offset << 8 | position->Buffer << 4 | position->Components << 1 : 0) |
-	                  uint32_t(batch.Key.FromSubmit);
+	                  uint32_t(batch.TakesPromises);
 }
 
 void RunQueue::MeasureBox(const Run& run, const Batch& batch) const
@@ -95,7 +101,7 @@ void RunQueue::MeasureBox(const Run& run, const Batch& batch) const
 	Detail::PlacedMesh& placed = run.Mesh->m_Placed;
 	placed.Box = {};
 	placed.BoxSource = 0;
-	std::optional<Bounds> bounds = batch.Key.FromSubmit ? mesh.GetPromisedBounds() : std::nullopt;
+	std::optional<Bounds> bounds = batch.TakesPromises ? mesh.GetPromisedBounds() : std::nullopt;
 	if (const auto& position = batch.Feed->Position; position && !bounds)
 	{
 		// Measuring a mesh that changes in each frame may cost more than all else that is done with it.
@@ -196,9 +202,8 @@ void RunQueue::Reorder()
 		if (anyOrder)
 			m_Scheduler.AddFree(run.Batch);
 		else if (batch.Culler && m_Scheduler.IsPayingOff() && GetBox(run, batch).IsKnown)
-			m_Scheduler.Add(run.Batch,
-			                m_Cullers[*batch.Culler].Project(run.Mesh->m_Placed.Box, &m_Staging->Bytes[run.Offset],
-			                                                 run.Objects, batch.Uniforms->Layout.GetBytes()));
+			m_Scheduler.Add(run.Batch, m_Cullers[*batch.Culler].Project(run.Mesh->m_Placed.Box,
+			                                                            GetRecords(run, run.Objects, batch)));
 		else
 			m_Scheduler.AddFixed(run.Batch);
 	}
@@ -241,8 +246,7 @@ void RunQueue::ForgetRuns()
 
 bool RunQueue::TryCopyAll(std::span<const Run> runs, uint32_t objects, Batch& batch, std::byte* target)
 {
-	const uint32_t stride = batch.Uniforms->Layout.GetBytes();
-	const std::byte* const records = &m_Staging->Bytes[runs[0].Offset];
+	const Records records = GetRecords(runs[0], objects, batch);
 	if (batch.Culler)
 	{
 		// An object whose origin is part of it, and in view, is visible.
@@ -251,11 +255,11 @@ bool RunQueue::TryCopyAll(std::span<const Run> runs, uint32_t objects, Batch& ba
 			return box.HoldsOrigin || !box.IsKnown;
 		};
 		if (objects <= 2 || batch.CulledLately || !std::all_of(runs.begin(), runs.end(), isSettledByOrigin) ||
-		    !m_Cullers[*batch.Culler].AreAllOriginsInView(records, objects, stride))
+		    !m_Cullers[*batch.Culler].AreAllOriginsInView(records))
 			return false;
 	}
-	batch.Uniforms->Watch(records, objects);
-	std::memcpy(target, records, size_t(objects) * stride);
+	batch.Uniforms->Watch(records.First, objects);
+	std::memcpy(target, records.First, size_t(objects) * records.Stride);
 	return true;
 }
 
@@ -265,13 +269,13 @@ std::span<Run> RunQueue::CopyVisible(std::span<Run> runs, Batch& batch, std::byt
 	size_t kept = 0;
 	for (const Run& run : runs)
 	{
-		const std::byte* const records = &m_Staging->Bytes[run.Offset];
-		batch.Uniforms->Watch(records, run.Objects);
+		const Records records = GetRecords(run, run.Objects, batch);
+		batch.Uniforms->Watch(records.First, run.Objects);
 		uint32_t visible = run.Objects;
 		if (batch.Culler && GetBox(run, batch).IsKnown)
-			visible = m_Cullers[*batch.Culler].CopyVisible(run.Mesh->m_Placed.Box, records, run.Objects, stride, target);
+			visible = m_Cullers[*batch.Culler].CopyVisible(run.Mesh->m_Placed.Box, records, target);
 		else
-			CopyRecord(target, records, size_t(visible) * stride);
+			CopyRecord(target, records.First, size_t(visible) * stride);
 		Stats.Culled += run.Objects - visible;
 		target += size_t(visible) * stride;
 		runs[kept] = run;
@@ -288,7 +292,8 @@ void RunQueue::DrainTogether(std::span<Run> runs)
 	Batch& batch = m_Batches[batchNumber];
 	const uint32_t stride = batch.Uniforms->Layout.GetBytes();
 	const auto countObjects = [&] {
-		return std::accumulate(runs.begin(), runs.end(), 0u, [](uint32_t sum, const Run& run) { return sum + run.Objects; });
+		return std::accumulate(runs.begin(), runs.end(), 0u,
+		                       [](uint32_t sum, const Run& run) { return sum + run.Objects; });
 	};
 	const bool isAllStaged = runs.size() == m_Runs.size() && !m_Scattered;
 	uint32_t objects = isAllStaged ? m_Staged / stride : countObjects();

@@ -37,7 +37,7 @@ public:
 	void AddMore(std::span<const Detail::MeshChange> changes, uint32_t stride);
 	/// Records a draw that reads no records. Nothing may be waiting.
 	void DrawAlone(Batch& batch, VertexArray& mesh, const Detail::MeshPart& part, uint32_t instances);
-	/// Gives a new batch a culler, if anything says where its objects are.
+	/// Gives a batch a culler, if anything says where its objects are under its shader's present record layout.
 	void GiveCuller(Batch& batch);
 
 	void Release(const VertexArray& mesh);
@@ -52,6 +52,10 @@ public:
 
 private:
 	uint64_t GetStamp();
+	Records GetRecords(const Run& first, uint32_t objects, const Batch& batch) const
+	{
+		return {&m_Staging->Bytes[first.Offset], objects, batch.Uniforms->Layout.GetBytes(), batch.TransformOffset};
+	}
 	void DrainIfDue(uint32_t stride);
 	void Drain();
 	void ForgetRuns();

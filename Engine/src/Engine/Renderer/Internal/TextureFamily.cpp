@@ -97,8 +97,8 @@ static void CatchUpWithPass(TexturePage& page, const CommandRecorder& recorder)
 
 void TextureFamily::Seat(Detail::TextureSeat& seat, CommandRecorder& recorder)
 {
-	const auto most = uint32_t(
-	    std::min<size_t>(std::min(recorder.GetDevice().GetInfo().MaxTextureLayers, MostLayers), LargestPage / GetLayerBytes(m_Desc)));
+	const auto most = uint32_t(std::min<size_t>(std::min(recorder.GetDevice().GetInfo().MaxTextureLayers, MostLayers),
+	                                            LargestPage / GetLayerBytes(m_Desc)));
 	auto page = std::find_if(m_Pages.begin(), m_Pages.end(), [&](TexturePage& candidate) {
 		CatchUpWithPass(candidate, recorder);
 		return !candidate.Free.empty() || candidate.Seats.size() < most;

@@ -252,6 +252,8 @@ bool UniformStore::TryMoveToRecord(uint32_t uniform)
 	Layout.Add(uniform, *offset);
 	std::memcpy(Locate(uniform), value.data(), value.size());
 	OnLayoutChanged();
+	if (IsPartOfPlacing(uniform))
+		context->Batches.OnPlacingChanged(*this);
 	return true;
 }
 
@@ -378,11 +380,29 @@ std::string UniformStore::ExplainUnknown(std::string_view name) const
 	                                 : fmt::format("Did you mean '{}'?", FindNearestName(name, names)));
 }
 
-const glm::mat4* UniformStore::GetViewProjection() const
+std::optional<UniformStore::Placing> UniformStore::FindPlacing() const
 {
-	return m_ViewProjection
-	           ? reinterpret_cast<const glm::mat4*>(&m_Block[m_Interface.Uniforms[*m_ViewProjection].Offset])
-	           : nullptr;
+	const std::optional<Glsl::PositionSource>& source = m_Interface.Position;
+	const std::optional<uint32_t> model = source ? Layout.GetOffset(source->Model) : std::nullopt;
+	if (!source || !model)
+		return std::nullopt;
+	Placing placing{glm::mat4(1.0f), *model};
+	for (const uint32_t& uniform : source->Camera)
+	{
+		if (Layout.GetOffset(uniform))
+			return std::nullopt;
+		const auto& matrix = *reinterpret_cast<const glm::mat4*>(&m_Block[m_Interface.Uniforms[uniform].Offset]);
+		placing.Camera =
+		    &uniform == source->Camera.data() ? matrix : glm::mat4(glm::dmat4(matrix) * glm::dmat4(placing.Camera));
+	}
+	return placing;
+}
+
+bool UniformStore::IsPartOfPlacing(uint32_t uniform) const
+{
+	const std::optional<Glsl::PositionSource>& source = m_Interface.Position;
+	return source &&
+	       (uniform == source->Model || std::count(source->Camera.begin(), source->Camera.end(), uniform) > 0);
 }
 
 void UniformStore::SetViewProjection(const glm::mat4& matrix)

@@ -53,8 +53,15 @@ public:
 	void TakeValuesFrom(UniformStore& old);
 
 	void SetViewProjection(const glm::mat4& matrix);
-	/// Null if the shader has none.
-	const glm::mat4* GetViewProjection() const;
+
+	/// What places an object's vertices, by the shader's PositionSource.
+	struct Placing
+	{
+		glm::mat4 Camera;
+		uint32_t ModelOffset;
+	};
+	/// Nothing unless the model matrix is in the record, and the camera is not.
+	std::optional<Placing> FindPlacing() const;
 
 	/// The next object's record: its transform, whether or not the shader reads it, and its other values.
 	std::byte* GetRecord() { return m_Record.data(); }
@@ -108,6 +115,7 @@ private:
 	void WriteSlots(const Target& target, const std::byte* slots, uint32_t count);
 	void WriteValues(const Target& target, const std::byte* values, uint32_t count, size_t bytes);
 	bool TryMoveToRecord(uint32_t uniform);
+	bool IsPartOfPlacing(uint32_t uniform) const;
 	void CopyToBlock(const std::vector<Glsl::RecordField>& fields);
 	void ReviewLayout();
 	void OnLayoutChanged();
