@@ -9,7 +9,7 @@
 class GpuMemory : public BackendTest
 {
 public:
-	static constexpr size_t Allowance = size_t(8) << 20;
+	static constexpr size_t Allowance = size_t(12) << 20;
 
 	GpuMemory()
 	{

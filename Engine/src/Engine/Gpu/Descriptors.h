@@ -44,22 +44,16 @@ struct FormatInfo
 	NumberKind Kind;
 };
 
-constexpr FormatInfo GetInfo(ImageFormat format)
-{
+inline constexpr auto FormatInfos = [] {
 	using enum NumberKind;
-	constexpr auto infos = std::to_array<FormatInfo>({{"Automatic", 0, Float},
-	                                                  {"R8", 1, Float},
-	                                                  {"RG8", 2, Float},
-	                                                  {"RGB8", 3, Float},
-	                                                  {"RGBA8", 4, Float},
-	                                                  {"SRGBA8", 4, Float},
-	                                                  {"RGBA16F", 8, Float},
-	                                                  {"R32F", 4, Float},
-	                                                  {"RGBA32F", 16, Float},
-	                                                  {"R32I", 4, Int},
-	                                                  {"R32UI", 4, UInt},
-	                                                  {"Depth", 4, Float}});
-	return infos.at(size_t(format));
+	return std::to_array<FormatInfo>({{"Automatic", 0, Float}, {"R8", 1, Float}, {"RG8", 2, Float}, {"RGB8", 3, Float},
+	                                  {"RGBA8", 4, Float}, {"SRGBA8", 4, Float}, {"RGBA16F", 8, Float}, {"R32F", 4, Float},
+	                                  {"RGBA32F", 16, Float}, {"R32I", 4, Int}, {"R32UI", 4, UInt}, {"Depth", 4, Float}});
+}();
+
+constexpr const FormatInfo& GetInfo(ImageFormat format)
+{
+	return FormatInfos.at(size_t(format));
 }
 
 enum class BlendFactor : uint8_t

@@ -71,6 +71,8 @@ struct UniformCache
 		UniformKey Key;
 		const char* Name = nullptr;
 		std::byte* Value = nullptr;
+		/// The shader's own record of the name.
+		const void* Target = nullptr;
 		/// Such a value is copied by each Submit, so it may be overwritten without telling the renderer.
 		bool PerObject = false;
 	};

@@ -18,10 +18,19 @@ void Batcher::Add(Shader& shader, VertexArray& mesh, const glm::mat4* transform,
 {
 	EndRun();
 	const bool isWhole = range == DrawRange();
-	std::optional part = mesh.m_Placed.Whole;
+	const Detail::MeshPart* part = &mesh.m_Placed.Whole;
 	if (m_Current.Program != &shader || m_Current.MeshKind != mesh.m_Placed.Kind ||
 	    m_Current.FromSubmit != (transform != nullptr) || !isWhole)
-		part = Route(shader, mesh, transform, range);
+	{
+		try
+		{
+			part = Route(shader, mesh, transform, range);
+		}
+		catch (const Error& error)
+		{
+			throw Error("Drawing with shader '{}': {}", shader.GetName(), error.what());
+		}
+	}
 	if (!part)
 		return;
 
@@ -64,78 +73,60 @@ void Batcher::TakeOpenRun()
 	open.Cursor = open.End = nullptr;
 }
 
-std::optional<Detail::MeshPart> Batcher::Route(Shader& shader, VertexArray& mesh, const glm::mat4* transform,
-                                               const DrawRange& range)
+const Detail::MeshPart* Batcher::Route(Shader& shader, VertexArray& mesh, const glm::mat4* transform, const DrawRange& range)
 {
 	const Glsl::ShaderInterface& interface = shader.m_Program->GetInterface();
-	UniformStore& uniforms = *shader.m_Uniforms;
-	const bool merged = m_Context.Merging && range.Instances == 1 && !interface.ReadsInstanceIndex;
+	bool merged = m_Context.Merging && range.Instances == 1 && !interface.ReadsInstanceIndex;
+	uint64_t meshes = mesh.m_Placed.Kind;
+	const Detail::MeshPart* part = &mesh.m_Placed.Whole;
+	if (meshes == 0 || range != DrawRange() || interface.ReadsVertexIndex)
+	{
+		const MeshPlacement& placement = MeshPlacement::Update(mesh, m_Context.GetGeometry());
+		merged &= !placement.HasInstanceData();
+		meshes = placement.BindingHash;
+		m_Part = placement.Resolve(range);
+		part = &m_Part;
+		if (interface.ReadsVertexIndex)
+			meshes = MixHash(meshes, std::exchange(m_Part.BaseVertex, 0) + uint64_t(1));
+	}
+	const bool fromSubmit = transform != nullptr;
+	if (merged && m_Current.Program == &shader && m_Current.MeshKind == meshes && m_Current.FromSubmit == fromSubmit)
+		return part;
+
+	m_Current = {};
 	if (!merged || m_Batches.GetSize() == BatchTable::MostBatches)
 		Flush();
-
-	BatchKey key{&shader, mesh.m_Placed.Kind, 0, 0, 0, m_Context.Settings.State, transform != nullptr};
-	Detail::MeshPart part = mesh.m_Placed.Whole;
-	std::optional<Batch> alone;
-	try
+	UniformStore& uniforms = *shader.m_Uniforms;
+	const BatchKey key = MakeKey(shader, meshes, fromSubmit);
+	if (!merged)
 	{
-		bool hasInstanceData = false;
-		if (key.Meshes == 0 || range != DrawRange())
-		{
-			const MeshPlacement& placement = MeshPlacement::Update(mesh, m_Context.GetGeometry());
-			key.Meshes = placement.BindingHash;
-			hasInstanceData = placement.HasInstanceData();
-			part = mesh.m_Placed.Kind != 0 && range == DrawRange() ? mesh.m_Placed.Whole : placement.Resolve(range);
-		}
-		if (interface.ReadsVertexIndex)
-			key.Meshes = MixHash(key.Meshes, std::exchange(part.BaseVertex, 0) + uint64_t(1));
-		if (merged && m_Current.Program == &shader && m_Current.MeshKind == key.Meshes &&
-		    m_Current.FromSubmit == key.FromSubmit)
-			return part;
-
-		m_Current = {};
-		if (hasInstanceData)
-			Flush();
-		if (transform)
-			uniforms.SetViewProjection(m_Context.Scene.ViewProjection);
-		m_TextureKeys.clear();
-		uniforms.BeginFrame(m_Context.GetRecorder().GetFrameNumber());
-		m_Resolver.UseTextures(uniforms, m_TextureKeys);
-		for (const uint64_t texture : m_TextureKeys)
-			key.Textures = MixHash(key.Textures + 1, texture);
-		key.SharedVersion = uniforms.GetSharedVersion();
-		if (!uniforms.BlockBindings.empty())
-			key.UniformBuffers = m_Resolver.HashUniformBuffers(uniforms);
-		if (merged && !hasInstanceData)
-		{
-			ChooseBatch(key, mesh);
-			return part;
-		}
 		if (transform)
 			std::memcpy(uniforms.GetRecord(), transform, sizeof *transform);
-		alone = MakeBatch(key, mesh, false);
+		Batch alone = MakeBatch(key, mesh, false);
+		m_Queue.DrawAlone(alone, mesh, *part, range.Instances);
+		return nullptr;
 	}
-	catch (const Error& error)
-	{
-		throw Error("Drawing with shader '{}': {}", shader.GetName(), error.what());
-	}
-	m_Queue.DrawAlone(*alone, mesh, part, range.Instances);
-	return std::nullopt;
-}
 
-void Batcher::ChooseBatch(BatchKey key, const VertexArray& mesh)
-{
-	UniformStore& uniforms = *key.Program->m_Uniforms;
 	const uint32_t batch = m_Batches.FindOrAdd(key, m_TextureKeys, [&] { return MakeBatch(key, mesh, true); });
 	uniforms.JoinWindow(m_Window);
-	const uint64_t kind = key.Program->m_Program->GetInterface().ReadsVertexIndex ? NoKind : key.Meshes;
-	m_Current = {key.Program,
-	             &uniforms,
-	             kind,
-	             m_Context.GetRecorder().GetPassNumber(),
-	             m_Batches.GetTextureKeys(batch),
-	             batch,
-	             key.FromSubmit,
-	             m_Batches[batch].DrawsNothing()};
+	m_Current = {&shader, &uniforms, interface.ReadsVertexIndex ? NoKind : meshes, m_Context.GetRecorder().GetPassNumber(),
+	             m_Batches.GetTextureKeys(batch), batch, fromSubmit, m_Batches[batch].DrawsNothing()};
+	return part;
+}
+
+inline BatchKey Batcher::MakeKey(Shader& shader, uint64_t meshes, bool fromSubmit)
+{
+	UniformStore& uniforms = *shader.m_Uniforms;
+	if (fromSubmit)
+		uniforms.SetViewProjection(m_Context.Scene.ViewProjection);
+	uniforms.BeginFrame(m_Context.GetRecorder().GetFrameNumber());
+	m_TextureKeys.clear();
+	m_Resolver.UseTextures(uniforms, m_TextureKeys);
+	uint64_t textures = 0;
+	for (const uint64_t texture : m_TextureKeys)
+		textures = MixHash(textures + 1, texture);
+	const uint64_t blocks = uniforms.BlockBindings.empty() ? 0 : m_Resolver.HashUniformBuffers(uniforms);
+	return {&shader, meshes, textures, blocks, uniforms.GetSharedVersion(), m_Context.Settings.State, fromSubmit};
 }
 
 Batch Batcher::MakeBatch(const BatchKey& key, const VertexArray& mesh, bool merged)

@@ -69,10 +69,10 @@ private:
 	};
 
 	/// Makes the object's batch the current one, and returns what it takes of its mesh. If it cannot be merged, this
-	/// draws it and returns nothing.
-	std::optional<Detail::MeshPart> Route(Shader& shader, VertexArray& mesh, const glm::mat4* transform,
-	                                      const DrawRange& range);
-	void ChooseBatch(BatchKey key, const VertexArray& mesh);
+	/// draws it and returns null.
+	const Detail::MeshPart* Route(Shader& shader, VertexArray& mesh, const glm::mat4* transform, const DrawRange& range);
+	/// Also brings the shader's camera and layers up to date, and fills m_TextureKeys.
+	BatchKey MakeKey(Shader& shader, uint64_t meshes, bool fromSubmit);
 	Batch MakeBatch(const BatchKey& key, const VertexArray& mesh, bool merged);
 	void TakeOpenRun();
 
@@ -82,7 +82,9 @@ private:
 	RunQueue m_Queue;
 	uint64_t m_Window;
 	Current m_Current;
+	// Of the object that is being added.
 	std::vector<uint64_t> m_TextureKeys;
+	Detail::MeshPart m_Part;
 	/// The open run's meshes, from its first on.
 	std::array<Detail::MeshChange, RunQueue::LongestRun + 1> m_MeshChanges{};
 };

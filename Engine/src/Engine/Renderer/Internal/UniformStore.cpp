@@ -148,9 +148,12 @@ void UniformStore::Set(std::string_view name, SetterType type, const std::byte* 
 	// The inline setters look only at a name's first slot.
 	for (const auto& entry :
 	     std::span(m_Cache.Entries).subspan(Detail::UniformCache::GetSlot(key), Detail::UniformCache::Probes))
-		if (count == 1 && entry.PerObject && entry.Matches(key, name))
+		if (count == 1 && entry.Matches(key, name))
 		{
-			std::memcpy(entry.Value, values, setter.GetBytes());
+			if (entry.PerObject)
+				std::memcpy(entry.Value, values, setter.GetBytes());
+			else
+				Write(*static_cast<const Target*>(entry.Target), values, 1, setter.GetBytes());
 			return;
 		}
 
@@ -180,13 +183,18 @@ void UniformStore::Set(std::string_view name, SetterType type, const std::byte* 
 
 	Target& target = found->second;
 	const auto fitting = uint32_t(std::min<size_t>(count, target.Count));
-	if (target.Value)
-		WriteValues(target, values, fitting, setter.GetBytes());
-	else
-		WriteSlots(target, values, fitting);
+	Write(target, values, fitting, setter.GetBytes());
 	target.SetCount = std::max(target.SetCount, fitting);
 	if (fitting > 0 && found->first == name)
 		Remember(found->first, type, target);
+}
+
+void UniformStore::Write(const Target& target, const std::byte* values, uint32_t count, size_t bytes)
+{
+	if (target.Value)
+		WriteValues(target, values, count, bytes);
+	else
+		WriteSlots(target, values, count);
 }
 
 void UniformStore::WriteSlots(const Target& target, const std::byte* slots, uint32_t count)
@@ -298,7 +306,7 @@ void UniformStore::Remember(const std::string& name, SetterType type, const Targ
 	const auto usable = std::find_if(slots.begin(), slots.end(),
 	                                 [&](const auto& entry) { return !entry.Value || entry.Matches(key, name); });
 	(usable == slots.end() ? slots.front() : *usable) = Detail::UniformCache::Entry{
-	    key, name.c_str(), Locate(target, 0), target.Value && Layout.GetOffset(target.Value->Owner)};
+	    key, name.c_str(), Locate(target, 0), &target, target.Value && Layout.GetOffset(target.Value->Owner)};
 }
 
 void UniformStore::SetTexture(std::string_view name, const Ref<const Texture>& texture)

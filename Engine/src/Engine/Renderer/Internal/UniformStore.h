@@ -112,6 +112,7 @@ private:
 	std::pair<const std::string, Target>* Find(std::string_view name);
 	std::byte* Locate(const Target& target, uint32_t index);
 	std::byte* Locate(uint32_t uniform);
+	void Write(const Target& target, const std::byte* values, uint32_t count, size_t bytes);
 	void WriteSlots(const Target& target, const std::byte* slots, uint32_t count);
 	void WriteValues(const Target& target, const std::byte* values, uint32_t count, size_t bytes);
 	bool TryMoveToRecord(uint32_t uniform);
