@@ -46,9 +46,18 @@ struct FormatInfo
 
 inline constexpr auto FormatInfos = [] {
 	using enum NumberKind;
-	return std::to_array<FormatInfo>({{"Automatic", 0, Float}, {"R8", 1, Float}, {"RG8", 2, Float}, {"RGB8", 3, Float},
-	                                  {"RGBA8", 4, Float}, {"SRGBA8", 4, Float}, {"RGBA16F", 8, Float}, {"R32F", 4, Float},
-	                                  {"RGBA32F", 16, Float}, {"R32I", 4, Int}, {"R32UI", 4, UInt}, {"Depth", 4, Float}});
+	return std::to_array<FormatInfo>({{"Automatic", 0, Float},
+	                                  {"R8", 1, Float},
+	                                  {"RG8", 2, Float},
+	                                  {"RGB8", 3, Float},
+	                                  {"RGBA8", 4, Float},
+	                                  {"SRGBA8", 4, Float},
+	                                  {"RGBA16F", 8, Float},
+	                                  {"R32F", 4, Float},
+	                                  {"RGBA32F", 16, Float},
+	                                  {"R32I", 4, Int},
+	                                  {"R32UI", 4, UInt},
+	                                  {"Depth", 4, Float}});
 }();
 
 constexpr const FormatInfo& GetInfo(ImageFormat format)

@@ -121,7 +121,7 @@ bool IsPremultiplied()
 	return painter;
 }
 
-void UseTexture(const Texture& texture)
+[[gnu::always_inline]] inline void UseTexture(const Texture& texture)
 {
 	RenderContext::Get("Using Renderer2D").BindTexture(texture, Detail::SpriteSlot);
 }

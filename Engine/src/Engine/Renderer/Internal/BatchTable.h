@@ -35,7 +35,8 @@ struct Batch
 	bool TakesPromises = false;
 	/// Where the culler finds the model matrix in a record.
 	uint32_t TransformOffset = 0;
-	bool CulledLately = false;
+	/// Of the objects that were last drained.
+	bool AllInView = true, MostlyInView = true;
 	uint32_t FirstTextureKey = 0;
 
 	bool DrawsNothing() const { return !Feed->Usable || Draw.Scissor.Width == 0 || Draw.Scissor.Height == 0; }

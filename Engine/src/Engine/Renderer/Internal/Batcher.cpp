@@ -73,7 +73,8 @@ void Batcher::TakeOpenRun()
 	open.Cursor = open.End = nullptr;
 }
 
-const Detail::MeshPart* Batcher::Route(Shader& shader, VertexArray& mesh, const glm::mat4* transform, const DrawRange& range)
+const Detail::MeshPart* Batcher::Route(Shader& shader, VertexArray& mesh, const glm::mat4* transform,
+                                       const DrawRange& range)
 {
 	const Glsl::ShaderInterface& interface = shader.m_Program->GetInterface();
 	bool merged = m_Context.Merging && range.Instances == 1 && !interface.ReadsInstanceIndex;
@@ -94,24 +95,45 @@ const Detail::MeshPart* Batcher::Route(Shader& shader, VertexArray& mesh, const 
 		return part;
 
 	m_Current = {};
-	if (!merged || m_Batches.GetSize() == BatchTable::MostBatches)
-		Flush();
 	UniformStore& uniforms = *shader.m_Uniforms;
-	const BatchKey key = MakeKey(shader, meshes, fromSubmit);
-	if (!merged)
+	if (!merged || !FitsLastBatch(uniforms, meshes, fromSubmit))
 	{
-		if (transform)
-			std::memcpy(uniforms.GetRecord(), transform, sizeof *transform);
-		Batch alone = MakeBatch(key, mesh, false);
-		m_Queue.DrawAlone(alone, mesh, *part, range.Instances);
-		return nullptr;
+		if (!merged || m_Batches.GetSize() == BatchTable::MostBatches)
+			Flush();
+		const BatchKey key = MakeKey(shader, meshes, fromSubmit);
+		if (!merged)
+		{
+			if (transform)
+				std::memcpy(uniforms.GetRecord(), transform, sizeof *transform);
+			Batch alone = MakeBatch(key, mesh, false);
+			m_Queue.DrawAlone(alone, mesh, *part, range.Instances);
+			return nullptr;
+		}
+		uniforms.LastBatch = m_Batches.FindOrAdd(key, m_TextureKeys, [&] { return MakeBatch(key, mesh, true); });
+		uniforms.JoinWindow(m_Window);
 	}
-
-	const uint32_t batch = m_Batches.FindOrAdd(key, m_TextureKeys, [&] { return MakeBatch(key, mesh, true); });
-	uniforms.JoinWindow(m_Window);
-	m_Current = {&shader, &uniforms, interface.ReadsVertexIndex ? NoKind : meshes, m_Context.GetRecorder().GetPassNumber(),
-	             m_Batches.GetTextureKeys(batch), batch, fromSubmit, m_Batches[batch].DrawsNothing()};
+	const uint32_t batch = uniforms.LastBatch;
+	m_Current = {&shader,
+	             &uniforms,
+	             interface.ReadsVertexIndex ? NoKind : meshes,
+	             m_Context.GetRecorder().GetPassNumber(),
+	             m_Batches.GetTextureKeys(batch),
+	             batch,
+	             fromSubmit,
+	             m_Batches[batch].DrawsNothing()};
 	return part;
+}
+
+inline bool Batcher::FitsLastBatch(UniformStore& uniforms, uint64_t meshes, bool fromSubmit)
+{
+	if (!uniforms.IsInWindow(m_Window))
+		return false;
+	const BatchKey& key = m_Batches[uniforms.LastBatch].Key;
+	return key.Meshes == meshes && key.SharedVersion == uniforms.GetSharedVersion() && key.FromSubmit == fromSubmit &&
+	       key.State == m_Context.Settings.State &&
+	       (uniforms.BlockBindings.empty() || key.UniformBuffers == m_Resolver.HashUniformBuffers(uniforms)) &&
+	       DrawResolver::TryChangeLayers(uniforms, m_Batches.GetTextureKeys(uniforms.LastBatch),
+	                                     m_Context.GetRecorder().GetPassNumber());
 }
 
 inline BatchKey Batcher::MakeKey(Shader& shader, uint64_t meshes, bool fromSubmit)

@@ -70,7 +70,10 @@ private:
 
 	/// Makes the object's batch the current one, and returns what it takes of its mesh. If it cannot be merged, this
 	/// draws it and returns null.
-	const Detail::MeshPart* Route(Shader& shader, VertexArray& mesh, const glm::mat4* transform, const DrawRange& range);
+	const Detail::MeshPart* Route(Shader& shader, VertexArray& mesh, const glm::mat4* transform,
+	                              const DrawRange& range);
+	/// Where shaders take turns, each mostly goes on as it left off. This is quicker than making a key.
+	bool FitsLastBatch(UniformStore& uniforms, uint64_t meshes, bool fromSubmit);
 	/// Also brings the shader's camera and layers up to date, and fills m_TextureKeys.
 	BatchKey MakeKey(Shader& shader, uint64_t meshes, bool fromSubmit);
 	Batch MakeBatch(const BatchKey& key, const VertexArray& mesh, bool merged);

@@ -71,6 +71,11 @@ Culler::Culler(const glm::mat4& viewProjection) : m_ViewProjection(viewProjectio
 
 bool Culler::AreAllOriginsInView(const Records& records) const
 {
+	if (records.Count == 1)
+	{
+		const Float4 origin = LoadColumn(records.GetTransform(0), 3);
+		return xsimd::all(xsimd::min(Multiply(m_Sides, origin), Multiply(m_Ends, origin)) >= Float4(0.0f));
+	}
 	// From both ends at once, so that each step waits less for the one before.
 	const std::byte *first = records.GetTransform(0), *last = records.GetTransform(records.Count - 1);
 	Float4 low = LoadColumn(first, 3), high = low;
@@ -85,7 +90,7 @@ bool Culler::AreAllOriginsInView(const Records& records) const
 	return xsimd::all(sides.Center >= sides.HalfSize && ends.Center >= ends.HalfSize);
 }
 
-uint32_t Culler::CopyVisible(const Detail::CullBox& box, const Records& records, std::byte* target) const
+uint32_t Culler::TestAndCopy(const Detail::CullBox& box, const Records& records, std::byte* target) const
 {
 	const auto [start, count, stride, transformOffset] = records;
 	// Listing first keeps an unpredictable branch out of the test.
@@ -110,6 +115,29 @@ uint32_t Culler::CopyVisible(const Detail::CullBox& box, const Records& records,
 			CopyRecord(target + size_t(total) * stride, start + visible[i], stride);
 	}
 	return total;
+}
+
+uint32_t Culler::CopyVisible(const Detail::CullBox& box, const Records& records, std::byte* target,
+                             bool mostlyInView) const
+{
+	if (!mostlyInView || !box.HoldsOrigin)
+		return TestAndCopy(box, records, target);
+	constexpr uint32_t settledTogether = 16;
+	uint32_t kept = 0;
+	for (uint32_t done = 0; done < records.Count; done += settledTogether)
+	{
+		const Records some{records.First + size_t(done) * records.Stride,
+		                   std::min(settledTogether, records.Count - done), records.Stride, records.TransformOffset};
+		std::byte* const place = target + size_t(kept) * some.Stride;
+		if (!AreAllOriginsInView(some))
+			kept += TestAndCopy(box, some, place);
+		else
+		{
+			CopyRecord(place, some.First, size_t(some.Count) * some.Stride);
+			kept += some.Count;
+		}
+	}
+	return kept;
 }
 
 ScreenBox Culler::Project(const Detail::CullBox& box, const Records& records) const

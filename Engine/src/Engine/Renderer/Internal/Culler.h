@@ -43,12 +43,16 @@ public:
 	const glm::mat4& GetViewProjection() const { return m_ViewProjection; }
 
 	bool AreAllOriginsInView(const Records& records) const;
-	/// Copies the records of the objects that may be in view, and returns how many.
-	uint32_t CopyVisible(const Detail::CullBox& box, const Records& records, std::byte* target) const;
+	/// Copies the records of the objects that may be in view, and returns how many. `mostlyInView` only picks the
+	/// quicker way.
+	uint32_t CopyVisible(const Detail::CullBox& box, const Records& records, std::byte* target,
+	                     bool mostlyInView) const;
 	/// A box around all that these objects may cover.
 	ScreenBox Project(const Detail::CullBox& box, const Records& records) const;
 
 private:
+	uint32_t TestAndCopy(const Detail::CullBox& box, const Records& records, std::byte* target) const;
+
 	glm::mat4 m_ViewProjection;
 	/// Each takes a point to its distances inside four planes: the sides, then near and far twice over.
 	glm::mat4 m_Sides, m_Ends;

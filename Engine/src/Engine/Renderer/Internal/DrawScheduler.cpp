@@ -3,7 +3,6 @@
 #include "Engine/Renderer/Internal/Simd.h"
 
 #include <algorithm>
-#include <utility>
 
 namespace Engine {
 
@@ -25,25 +24,6 @@ void DrawScheduler::Begin(size_t batchCount, size_t runCount, glm::vec2 viewport
 	m_FirstMark = m_LastMark;
 	m_Barrier = 0;
 	m_Margin = 1.2f / glm::max(viewportSize, 1.0f); // Half a pixel for lines, and a little for rounding.
-}
-
-uint32_t DrawScheduler::Join(uint32_t batch, uint32_t earliest)
-{
-	constexpr int longestSearch = 16;
-	uint32_t& last = m_LastGroupOfBatch[batch];
-	if (last == NoGroup || last < earliest)
-	{
-		m_Groups.push_back({last, 0});
-		last = uint32_t(m_Groups.size() - 1);
-	}
-	uint32_t group = last;
-	for (int step = 0; step < longestSearch && m_Groups[group].EarlierInBatch != NoGroup &&
-	                   m_Groups[group].EarlierInBatch >= earliest;
-	     step++)
-		group = m_Groups[group].EarlierInBatch;
-	m_Groups[group].Runs++;
-	m_GroupOfRun.push_back(group);
-	return group;
 }
 
 void DrawScheduler::Add(uint32_t batch, const ScreenBox& box)
@@ -88,18 +68,6 @@ void DrawScheduler::Add(uint32_t batch, const ScreenBox& box)
 	forEachStretch([&](int16_t* cells, Cells inBox) {
 		xsimd::max(Cells::load_unaligned(cells), group & inBox).store_unaligned(cells);
 	});
-}
-
-std::span<const uint32_t> DrawScheduler::Finish()
-{
-	// A counting sort: each group's count becomes the place of its next run.
-	uint32_t start = 0;
-	for (Group& group : m_Groups)
-		start += std::exchange(group.Runs, start);
-	m_Order.resize(m_GroupOfRun.size());
-	for (uint32_t run = 0; run < m_GroupOfRun.size(); run++)
-		m_Order[m_Groups[m_GroupOfRun[run]].Runs++] = run;
-	return m_Order;
 }
 
 }

@@ -2,7 +2,7 @@
 
 #include "Engine/Renderer/Internal/Culler.h"
 
-#include <span>
+#include <utility>
 #include <vector>
 
 namespace Engine {
@@ -30,8 +30,17 @@ public:
 		return m_Groups.size() * 3 < (m_GroupOfRun.size() + trial) * 2;
 	}
 
-	/// The runs, numbered as they were added, in the order to draw them.
-	std::span<const uint32_t> Finish();
+	/// Calls `place` with each run, numbered as it was added, and where it comes in the order to draw them.
+	template<typename Place>
+	void Finish(const Place& place)
+	{
+		// A counting sort: each group's count becomes the place of its next run.
+		uint32_t start = 0;
+		for (Group& group : m_Groups)
+			start += std::exchange(group.Runs, start);
+		for (size_t run = 0; run < m_GroupOfRun.size(); run++)
+			place(run, m_Groups[m_GroupOfRun[run]].Runs++);
+	}
 
 private:
 	static constexpr int Columns = 512, Rows = 288;
@@ -44,10 +53,27 @@ private:
 	};
 
 	/// Joins the batch's first group that is not before `earliest`, starting one if there is none.
-	uint32_t Join(uint32_t batch, uint32_t earliest);
+	uint32_t Join(uint32_t batch, uint32_t earliest)
+	{
+		constexpr int longestSearch = 16;
+		uint32_t& last = m_LastGroupOfBatch[batch];
+		if (last == NoGroup || last < earliest)
+		{
+			m_Groups.push_back({last, 0});
+			last = uint32_t(m_Groups.size() - 1);
+		}
+		uint32_t group = last;
+		for (int step = 0; step < longestSearch && m_Groups[group].EarlierInBatch != NoGroup &&
+		                   m_Groups[group].EarlierInBatch >= earliest;
+		     step++)
+			group = m_Groups[group].EarlierInBatch;
+		m_Groups[group].Runs++;
+		m_GroupOfRun.push_back(group);
+		return group;
+	}
 
 	std::vector<Group> m_Groups;
-	std::vector<uint32_t> m_LastGroupOfBatch, m_GroupOfRun, m_Order;
+	std::vector<uint32_t> m_LastGroupOfBatch, m_GroupOfRun;
 	/// For each cell of the viewport, the last group that may draw in it, plus m_FirstMark. Counting on from the
 	/// schedule before spares clearing them for each.
 	std::vector<int16_t> m_Cells;

@@ -76,16 +76,21 @@ bool RecordLayout::Review()
 	const bool drops = idleBytes > 0 && (m_WasFull || idleBytes * m_Objects >= leastSaving);
 	if (drops)
 	{
-		m_End = TransformBytes;
-		for (const Glsl::RecordField& field : std::exchange(m_Fields, {}))
-		{
+		// One that comes back stays longer each time, so that a rare change does not keep making variants.
+		std::erase_if(m_Fields, [&](const Glsl::RecordField& field) {
 			Uniform& uniform = m_Uniforms[field.Uniform];
-			if (!isIdle(field))
-				Add(field.Uniform,
-				    field.Offset == 0 ? 0 : AlignUp(m_End, m_Interface.Uniforms[field.Uniform].Alignment));
-			else // One that comes back stays longer each time, so that a rare change does not keep making variants.
+			const bool leaves = isIdle(field);
+			if (leaves)
 				uniform = {.Patience = std::min(uniform.Patience * 16, 1u << 24)};
-		}
+			return leaves;
+		});
+		m_End = TransformBytes;
+		for (Glsl::RecordField& field : m_Fields)
+			if (const Glsl::LooseUniform& declared = m_Interface.Uniforms[field.Uniform]; field.Offset != 0)
+			{
+				m_Uniforms[field.Uniform].Offset = field.Offset = AlignUp(m_End, declared.Alignment);
+				m_End = field.Offset + declared.Size;
+			}
 		UpdateID();
 	}
 	m_Objects = 0;

@@ -159,9 +159,8 @@ void RunQueue::DrainIfDue(uint32_t stride)
 
 void RunQueue::TakeSchedule()
 {
-	m_Reordered.clear();
-	for (const uint32_t run : m_Scheduler.Finish())
-		m_Reordered.push_back(m_Runs[run]);
+	m_Reordered.resize(m_Runs.size());
+	m_Scheduler.Finish([&](size_t run, size_t place) { m_Reordered[place] = m_Runs[run]; });
 	std::swap(m_Runs, m_Reordered);
 	m_Scattered = true;
 }
@@ -254,7 +253,7 @@ bool RunQueue::TryCopyAll(std::span<const Run> runs, uint32_t objects, Batch& ba
 			const Detail::CullBox& box = GetBox(run, batch);
 			return box.HoldsOrigin || !box.IsKnown;
 		};
-		if (objects <= 2 || batch.CulledLately || !std::all_of(runs.begin(), runs.end(), isSettledByOrigin) ||
+		if (!batch.AllInView || !std::all_of(runs.begin(), runs.end(), isSettledByOrigin) ||
 		    !m_Cullers[*batch.Culler].AreAllOriginsInView(records))
 			return false;
 	}
@@ -267,22 +266,26 @@ std::span<Run> RunQueue::CopyVisible(std::span<Run> runs, Batch& batch, std::byt
 {
 	const uint32_t stride = batch.Uniforms->Layout.GetBytes(), culledBefore = Stats.Culled;
 	size_t kept = 0;
+	uint32_t objects = 0;
 	for (const Run& run : runs)
 	{
 		const Records records = GetRecords(run, run.Objects, batch);
 		batch.Uniforms->Watch(records.First, run.Objects);
 		uint32_t visible = run.Objects;
 		if (batch.Culler && GetBox(run, batch).IsKnown)
-			visible = m_Cullers[*batch.Culler].CopyVisible(run.Mesh->m_Placed.Box, records, target);
+			visible = m_Cullers[*batch.Culler].CopyVisible(run.Mesh->m_Placed.Box, records, target, batch.MostlyInView);
 		else
 			CopyRecord(target, records.First, size_t(visible) * stride);
+		objects += run.Objects;
 		Stats.Culled += run.Objects - visible;
 		target += size_t(visible) * stride;
-		runs[kept] = run;
+		if (&runs[kept] != &run)
+			runs[kept] = run;
 		runs[kept].Objects = visible;
 		kept += visible > 0 ? 1 : 0;
 	}
-	batch.CulledLately = Stats.Culled > culledBefore;
+	batch.AllInView = Stats.Culled == culledBefore;
+	batch.MostlyInView = (Stats.Culled - culledBefore) * 8 <= objects;
 	return runs.first(kept);
 }
 

@@ -250,7 +250,7 @@ void UniformStore::SetLayer(const TextureUnit& unit, float layer)
 bool UniformStore::TryMoveToRecord(uint32_t uniform)
 {
 	RenderContext* context = RenderContext::Find();
-	if (!context || m_Window != context->Batches.GetWindow() || uniform == m_ViewProjection)
+	if (!context || !IsInWindow(context->Batches.GetWindow()) || uniform == m_ViewProjection)
 		return false;
 	const std::optional<uint32_t> offset = Layout.FindRoom(uniform);
 	if (!offset)

@@ -78,6 +78,7 @@ public:
 		if (std::exchange(m_Window, window) != window)
 			CopyToBlock(Layout.GetQuietFields());
 	}
+	bool IsInWindow(uint64_t window) const { return m_Window == window; }
 	/// Shows the layout some of the window's records.
 	void Watch(const std::byte* records, uint32_t count) { Layout.Watch(records, count, m_Block.data()); }
 
@@ -91,6 +92,8 @@ public:
 	std::vector<TextureUnit> Units;
 	std::vector<uint32_t> BlockBindings;
 	RecordLayout Layout;
+	/// Of the last object in its window.
+	uint32_t LastBatch = 0;
 
 private:
 	/// What a name refers to: elements from `Element` on, of a value or else of consecutive samplers.
