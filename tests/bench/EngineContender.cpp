@@ -20,6 +20,12 @@ std::vector<Ref<Texture2D>> MakeTextures(const Bench::Workload& work)
 	return textures;
 }
 
+Ref<VertexArray> MakeMesh(const Bench::Shape& shape)
+{
+	return VertexArray::Create(VertexBuffer::Create(shape.Positions, {{ShaderDataType::Float3, "a_Position"}}),
+	                           IndexBuffer::Create(shape.Indices));
+}
+
 void ClearToBackground()
 {
 	RenderCommand::SetClearColor({glm::vec3(Bench::Background), 1.0f});
@@ -96,9 +102,7 @@ public:
 	    : m_Work(work), m_Order(order), m_Shift(shift)
 	{
 		for (const Bench::Shape& shape : work.Shapes)
-			m_Meshes.push_back(
-			    VertexArray::Create(VertexBuffer::Create(shape.Positions, {{ShaderDataType::Float3, "a_Position"}}),
-			                        IndexBuffer::Create(shape.Indices)));
+			m_Meshes.push_back(MakeMesh(shape));
 		for (const std::string& expression : work.Shaders)
 			m_Shaders.push_back(Shader::Create("bench", Bench::MakeVertexShader(expression, work.Loop),
 			                                   Bench::MakeFragmentShader(expression, work.Loop)));
@@ -184,6 +188,13 @@ private:
 				const std::span positions(m_Work.Shapes[look.Shape].Positions);
 				mesh->GetVertexBuffers()[0]->SetData(positions.data(), positions.size_bytes());
 			}
+			else if (habit == Habit::RewritesTexture)
+			{
+				const std::span pixels(m_Work.Textures[look.Texture].Pixels);
+				m_Textures[look.Texture]->SetData(pixels.data(), pixels.size_bytes());
+			}
+			else if (habit == Habit::Targets)
+				i % 2 == 0 ? m_Target->Bind() : m_Target->Unbind();
 			else if (habit == Habit::Scissors)
 				RenderCommand::SetScissor(0, 0, Bench::Width, uint32_t(Bench::GetScissorHeight(i)));
 			else if (habit == Habit::States)
@@ -191,6 +202,8 @@ private:
 
 			if (habit == Habit::Instances)
 				Renderer::SubmitInstanced(shader, mesh, 2, object.Transform);
+			else if (habit == Habit::MakesMesh)
+				Renderer::Submit(shader, MakeMesh(m_Work.Shapes[look.Shape]), object.Transform);
 			else
 				Renderer::Submit(shader, mesh, object.Transform);
 		}
@@ -204,6 +217,7 @@ private:
 	std::vector<Ref<Shader>> m_Shaders;
 	std::vector<Ref<Texture2D>> m_Textures;
 	Ref<UniformBuffer> m_Block = UniformBuffer::Create(sizeof(Bench::Object), 0);
+	Ref<Framebuffer> m_Target = Framebuffer::Create({Bench::TargetSide, Bench::TargetSide});
 	std::array<glm::mat4, Bench::BoneCount> m_Bones{};
 };
 

@@ -46,6 +46,9 @@ const std::vector<WorkloadInfo>& ListWorkloads()
 	    {"piled-shaders", 20'000, {}},
 	    {"uniform-buffer", 20'000, {}},
 	    {"bones", 2'000, {}},
+	    {"changing-texture", 500, {}},
+	    {"new-meshes", 2'000, {}},
+	    {"targets", 500, {}},
 	    {"scissors", 20'000, {}},
 	    {"states", 20'000, {}},
 	    {"instances", 20'000, {}},
@@ -123,7 +126,10 @@ static void MakeEveryday(Workload& work, std::mt19937& generator)
 	                                                {"piled-shaders", 5, 40},
 	                                                {"uniform-buffer", 5, 1, Habit::UniformBuffer},
 	                                                {"bones", 5, 1, Habit::Bones},
-	                                                {"scissors", 5, 1, Habit::Scissors},
+	                                                {"changing-texture", 5, 1, Habit::RewritesTexture},
+{"new-meshes", 5, 1, Habit::MakesMesh},
+{"targets", 5, 1, Habit::Targets},
+{"scissors", 5, 1, Habit::Scissors},
 	                                                {"states", 5, 1, Habit::States},
 	                                                {"instances", 5, 1, Habit::Instances}});
 	const auto* recipe =

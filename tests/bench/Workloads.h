@@ -47,6 +47,12 @@ enum class Habit : uint8_t
 	RewritesOwnMesh,
 	/// Also writes its vertices to one mesh that all objects share.
 	RewritesSharedMesh,
+	/// Also writes the pixels of its texture again.
+	RewritesTexture,
+	/// Makes a mesh, and drops it after the draw.
+	MakesMesh,
+	/// Every other object is drawn to a small framebuffer.
+	Targets,
 	/// Also changes the scissor.
 	Scissors,
 	/// Also changes which faces are culled.
@@ -54,7 +60,7 @@ enum class Habit : uint8_t
 	/// Draws two instances of it.
 	Instances
 };
-constexpr int BoneCount = 50;
+constexpr int BoneCount = 50, TargetSide = 64;
 
 struct Workload
 {

@@ -80,7 +80,7 @@ public:
 
 	struct Mesh
 	{
-		GLuint Array, Vertices;
+		GLuint Array, Vertices, Indices;
 	};
 
 	static Mesh MakeMesh(const Shape& shape)
@@ -97,7 +97,7 @@ public:
 		glVertexAttribFormat(0, 3, GL_FLOAT, GL_FALSE, 0);
 		glBindVertexBuffer(0, buffers[0], 0, sizeof(glm::vec3));
 		glVertexArrayElementBuffer(array, buffers[1]);
-		return {array, buffers[0]};
+		return {array, buffers[0], buffers[1]};
 	}
 
 	/// Images of one size, as an array or else as one flat texture.
@@ -153,6 +153,14 @@ public:
 		glCreateBuffers(1, &m_Block);
 		glNamedBufferStorage(m_Block, sizeof(Object), nullptr, GL_DYNAMIC_STORAGE_BIT);
 		glBindBufferBase(GL_UNIFORM_BUFFER, 0, m_Block);
+		glCreateFramebuffers(1, &m_Target);
+		for (const auto& [point, format] : {std::pair{GL_COLOR_ATTACHMENT0, GL_RGBA8}, {GL_DEPTH_ATTACHMENT, GL_DEPTH_COMPONENT32F}})
+		{
+			GLuint attachment = 0;
+			glCreateTextures(GL_TEXTURE_2D, 1, &attachment);
+			glTextureStorage2D(attachment, 1, GLenum(format), TargetSide, TargetSide);
+			glNamedFramebufferTexture(m_Target, GLenum(point), attachment, 0);
+		}
 	}
 
 	void DrawObjects(float shift) override
@@ -191,6 +199,25 @@ public:
 			else if (habit == Habit::RewritesOwnMesh || habit == Habit::RewritesSharedMesh)
 				glNamedBufferSubData(m_Meshes[look.Shape].Vertices, 0,
 				                     GLsizeiptr(std::span(shape.Positions).size_bytes()), shape.Positions.data());
+			else if (habit == Habit::RewritesTexture)
+			{
+				const Engine::Image& image = Work.Textures[look.Texture];
+				glTextureSubImage2D(m_Textures[look.Texture], 0, 0, 0, GLsizei(image.Width), GLsizei(image.Height), GL_RGBA,
+				                    GL_UNSIGNED_BYTE, image.Pixels.data());
+				glGenerateTextureMipmap(m_Textures[look.Texture]);
+			}
+			else if (habit == Habit::MakesMesh)
+			{
+				Mesh& mesh = m_Meshes[look.Shape];
+				glDeleteVertexArrays(1, &mesh.Array);
+				glDeleteBuffers(2, std::array{mesh.Vertices, mesh.Indices}.data());
+				mesh = MakeMesh(shape);
+			}
+			else if (habit == Habit::Targets)
+			{
+				glBindFramebuffer(GL_FRAMEBUFFER, i % 2 == 0 ? m_Target : 0);
+				glViewport(0, 0, i % 2 == 0 ? TargetSide : Width, i % 2 == 0 ? TargetSide : Height);
+			}
 			else if (habit == Habit::Scissors)
 				glScissor(0, 0, Width, GetScissorHeight(i));
 			else if (habit == Habit::States)
@@ -217,7 +244,7 @@ private:
 	std::vector<Mesh> m_Meshes;
 	std::vector<GLuint> m_Textures;
 	std::array<glm::mat4, BoneCount> m_Bones{};
-	GLuint m_Block = 0;
+	GLuint m_Block = 0, m_Target = 0;
 };
 
 /// Fills mapped memory, one buffer while the GPU reads the other, and makes one draw.

@@ -130,6 +130,22 @@ TEST_P(Merging, AModelAViewAndAProjectionCullUnderAnyNames)
 	EXPECT_THAT((std::array{following.DrawCalls, following.Culled}), ElementsAre(1u, 0u));
 }
 
+TEST_P(Merging, ADrawGoesOnPastObjectsThatAreAllCulled)
+{
+	const Ref<Shader> seen = MakeFlatShader(), unseen = MakeShader("void main() { color = vec4(1); }");
+	const RenderStats stats = Compare([&] {
+		Random random(6);
+		seen->SetFloat4("u_Color", ToColor(Red));
+		for (int i = 0; i < 5; i++)
+		{
+			Renderer::Submit(seen, Quad, Translate(random.Vector(-0.5f, 0.5f)));
+			seen->SetFloat4("u_Color", {random.Vector(0.2f, 1), 1});
+			Renderer::Submit(unseen, Mesh::Quad().Upload(), Translate({9, 0, 0}));
+		}
+	});
+	EXPECT_THAT((std::array{stats.DrawCalls, stats.Culled}), ElementsAre(1u, 5u));
+}
+
 TEST_P(Merging, NewVertexDataGivesNewBounds)
 {
 	const Ref<Shader> shader = MakeShader("void main() { color = vec4(1); }");
@@ -352,6 +368,22 @@ TEST_P(Merging, TexturesKeepTheirPixelsAsTheirArrayGrowsAndShrinks)
 	}
 	App().SetBackend(GetOther(GetParam()));
 	expectColumns(1);
+}
+
+TEST_P(Merging, TexturesOfIntegersMergeAndMoveToALargerArray)
+{
+	const Ref<Shader> shader = MakeShader("uniform isampler2D t; void main() { color = vec4(texture(t, v_UV).r / 255.0, 0, 0, 1); }");
+	const Image image = Render([&] {
+		std::vector<Ref<Texture2D>> textures;
+		for (const int value : {10, 20})
+		{
+			textures.emplace_back(Texture2D::Create({.Format = ImageFormat::R32I}))->SetData(&value, sizeof value);
+			textures.back()->Bind();
+			Renderer::Submit(shader, Quad, value == 10 ? LeftHalf : RightHalf);
+		}
+	});
+	EXPECT_THAT((std::array{image.At(9, 9).r, image.At(50, 9).r}), ElementsAre(10, 20));
+	EXPECT_EQ(Renderer::GetStats().DrawCalls, 1u);
 }
 
 TEST_P(Merging, UniformsThatChangedOnceDoNotKeepOthersOutOfTheRecord)

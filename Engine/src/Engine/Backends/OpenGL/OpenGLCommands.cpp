@@ -17,11 +17,6 @@ const void* AsPointer(size_t offset)
 	return std::bit_cast<const void*>(offset);
 }
 
-void SetScissor(const Rect& area)
-{
-	glScissor(area.X, area.Y, GLsizei(area.Width), GLsizei(area.Height));
-}
-
 GLsizei Shrink(uint32_t side, GLint level)
 {
 	return std::max(GLsizei(side >> level), 1);
@@ -95,26 +90,34 @@ public:
 	void operator()(const Gpu::Pass& pass)
 	{
 		AttachmentList textures;
+		bool clears = false;
 		for (size_t i = 0; i < pass.GetAttachments().size(); i++)
+		{
 			textures[i] = pass.Attachments[i].Texture;
-		glBindFramebuffer(GL_FRAMEBUFFER, m_Objects.GetFramebuffer(textures));
-		Clear(pass);
-
-		m_Pipeline = nullptr;
-		const Gpu::Draw nothing;
-		const Gpu::Draw* previous = &nothing;
+			clears |= pass.Attachments[i].Clear.has_value();
+		}
+		if (std::exchange(m_Attachments, textures) != textures)
+			glBindFramebuffer(GL_FRAMEBUFFER, m_Objects.GetFramebuffer(textures));
+		if (clears)
+			Clear(pass);
 		for (const Gpu::Draw& draw : pass.Draws.In(m_List.Draws))
 		{
-			Bind(draw, *previous);
+			Bind(draw, *std::exchange(m_Previous, &draw));
 			Issue(draw);
-			previous = &draw;
 		}
 		Resolve(pass);
 	}
 
 private:
-	static void Clear(const Gpu::Pass& pass)
+	void SetScissor(const Rect& area)
 	{
+		if (std::exchange(m_Scissor, area) != area)
+			glScissor(area.X, area.Y, GLsizei(area.Width), GLsizei(area.Height));
+	}
+
+	void Clear(const Gpu::Pass& pass)
+	{
+		m_Pipeline = nullptr; // Its masks are overwritten here.
 		SetScissor(pass.Area);
 		glColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
 		glDepthMask(GL_TRUE);
@@ -137,11 +140,11 @@ private:
 
 	void Resolve(const Gpu::Pass& pass)
 	{
-		SetScissor(pass.Area);
 		for (const Gpu::Attachment& attachment : pass.GetAttachments())
 		{
 			if (!attachment.Resolve)
 				continue;
+			SetScissor(pass.Area);
 			const Gpu::TextureDesc& desc = m_Objects.Textures[attachment.Resolve].Desc;
 			const auto width = GLint(desc.Width), height = GLint(desc.Height);
 			glBlitNamedFramebuffer(
@@ -190,15 +193,14 @@ private:
 			if (!old || old->Code.Name != m_Pipeline->Code.Name)
 				UseProgram(m_Pipeline->Code);
 			if (!old || old->Desc.State != m_Pipeline->Desc.State ||
-			    old->Desc.WrittenColors != m_Pipeline->Desc.WrittenColors)
+			    old->Desc.WrittenColors != m_Pipeline->Desc.WrittenColors || old->Desc.Formats.ColorCount != m_Pipeline->Desc.Formats.ColorCount)
 				SetState(m_Pipeline->Desc);
 			if (!old || old->Vertices != m_Pipeline->Vertices)
 				glBindVertexArray(m_Pipeline->Vertices->Name);
 		}
 		if (draw.Viewport != previous.Viewport)
 			glViewport(draw.Viewport.X, draw.Viewport.Y, GLsizei(draw.Viewport.Width), GLsizei(draw.Viewport.Height));
-		if (draw.Scissor != previous.Scissor)
-			SetScissor(draw.Scissor);
+		SetScissor(draw.Scissor);
 
 		BindMesh(draw);
 		ForEachChange(m_List.Buffers, draw.UniformBuffers, previous.UniformBuffers,
@@ -264,7 +266,12 @@ private:
 
 	Objects& m_Objects;
 	const Gpu::CommandList& m_List;
+	// What is bound, which lasts from one pass to the next.
+	AttachmentList m_Attachments;
 	const Pipeline* m_Pipeline = nullptr;
+	const Gpu::Draw m_NoDraw;
+	const Gpu::Draw* m_Previous = &m_NoDraw;
+	Rect m_Scissor;
 	Gpu::BufferHandle m_Commands;
 };
 

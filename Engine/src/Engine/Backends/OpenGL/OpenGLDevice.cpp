@@ -37,7 +37,10 @@ public:
 			throw Error("the driver has OpenGL {}.{}, and 4.5 is needed", GLAD_VERSION_MAJOR(version),
 			            GLAD_VERSION_MINOR(version));
 		ReadInfo();
-		m_Objects.WindowIsBgra = m_Info.Software;
+		GLint redBits = 0;
+		if (m_Surface)
+			glGetNamedFramebufferAttachmentParameteriv(0, GL_BACK_LEFT, GL_FRAMEBUFFER_ATTACHMENT_RED_SIZE, &redBits);
+		m_Objects.WindowIsBgra = redBits == 8 && m_Info.Name.starts_with("llvmpipe");
 
 		if (desc.Validate)
 		{
@@ -186,12 +189,12 @@ private:
 		glBindFramebuffer(GL_READ_FRAMEBUFFER, m_Objects.GetFramebuffer({picture}));
 		glBindFramebuffer(GL_DRAW_FRAMEBUFFER, 0);
 		glViewport(0, 0, width, height); // Mesa learns of a resize from this call.
-		if (!m_Info.Software)
+		if (!m_Objects.WindowIsBgra)
 		{
 			glBlitFramebuffer(0, 0, width, height, 0, 0, width, height, GL_COLOR_BUFFER_BIT, GL_NEAREST);
 			return;
 		}
-		// The window has its top row first, and a software driver turns a picture over by shading each pixel.
+		// The window has its top row first, and llvmpipe turns a picture over by shading each pixel.
 		// One row that is given upside down is the same row, and the driver then merely copies its bytes.
 		for (GLint y = 0; y < height; y++)
 			glBlitFramebuffer(0, y, width, y + 1, 0, y + 1, width, y, GL_COLOR_BUFFER_BIT, GL_NEAREST);

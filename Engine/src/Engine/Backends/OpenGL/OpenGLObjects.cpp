@@ -65,7 +65,6 @@ Gpu::TextureHandle Objects::CreateTexture(const Gpu::TextureDesc& desc)
 		glCreateTextures(GL_TEXTURE_2D, 1, &name);
 		glBindTexture(GL_TEXTURE_2D, name);
 		glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA, width, height, 0, GL_BGRA, GL_UNSIGNED_BYTE, nullptr);
-		glTextureParameteri(name, GL_TEXTURE_MAX_LEVEL, 0);
 	}
 	else if (desc.Shape == Gpu::TextureShape::Array)
 	{
@@ -77,6 +76,10 @@ Gpu::TextureHandle Objects::CreateTexture(const Gpu::TextureDesc& desc)
 		glCreateTextures(desc.Shape == Gpu::TextureShape::Cube ? GL_TEXTURE_CUBE_MAP : GL_TEXTURE_2D, 1, &name);
 		glTextureStorage2D(name, GLsizei(desc.MipLevels), format, width, height);
 	}
+	// Samplers override these, but a texture of integers cannot be copied with the defaults.
+	for (const GLenum filter : {GL_TEXTURE_MIN_FILTER, GL_TEXTURE_MAG_FILTER})
+		if (desc.Samples == 1)
+			glTextureParameteri(name, filter, GL_NEAREST);
 	CheckOrDelete("making a texture", glDeleteTextures, name);
 	return Textures.Add({name, desc});
 }

@@ -70,7 +70,7 @@ public:
 	Gpu::HandlePool<Gpu::ProgramHandle, Program> Programs;
 	Gpu::HandlePool<Gpu::PipelineHandle, Pipeline> Pipelines;
 	uint32_t EnabledClipDistances = 0;
-	/// Whether textures for the window keep blue first, as a software driver's window does.
+	/// Whether the window is llvmpipe's, with a byte for each channel and blue first. Textures for it then follow suit.
 	bool WindowIsBgra = false;
 
 private:

@@ -19,7 +19,7 @@ class CommandBuilder
 public:
 	bool IsEmpty() const { return m_Commands.empty(); }
 
-	/// Adds runs, whose records follow those that were added before. None may be empty.
+	/// Adds runs, whose records lie side by side from `firstRecord` on. None may be empty.
 	void Add(std::span<const Run> runs, uint32_t firstRecord, bool mayRepeat, GeometryStore& store);
 	/// For an indexed draw. Moves finished commands to GPU memory while they are still in the CPU's cache.
 	void Spill(CommandRecorder& recorder)
