@@ -8,11 +8,6 @@
 
 namespace Engine {
 
-static Topology CheckTopology(Topology topology)
-{
-	return CheckEnum("VertexArray: the topology", topology, Topology::Points);
-}
-
 static std::pmr::memory_resource& GetMeshMemory()
 {
 	static auto* const memory =
@@ -30,7 +25,13 @@ void VertexArray::operator delete(void* memory, size_t bytes)
 	GetMeshMemory().deallocate(memory, bytes, alignof(VertexArray));
 }
 
-VertexArray::VertexArray(Topology topology) : m_Topology(CheckTopology(topology)) {}
+VertexArray::VertexArray(Topology topology) : m_Details(CreateScope<Details>())
+{
+	SetTopology(topology);
+}
+
+VertexArray::Details::Details() = default;
+VertexArray::Details::~Details() = default;
 
 VertexArray::~VertexArray()
 {
@@ -40,8 +41,8 @@ VertexArray::~VertexArray()
 void VertexArray::ForgetPlacement()
 {
 	MainThread::Check("Changing a GPU resource");
-	if (m_Placement)
-		m_Placement->Forget();
+	if (m_Details->Placement)
+		m_Details->Placement->Forget();
 }
 
 Ref<VertexArray> VertexArray::Create(const Ref<VertexBuffer>& vertices, const Ref<IndexBuffer>& indices,
@@ -57,36 +58,36 @@ void VertexArray::AddVertexBuffer(const Ref<VertexBuffer>& buffer)
 {
 	if (!buffer)
 		throw Error("VertexArray::AddVertexBuffer: the buffer is null. Make it with VertexBuffer::Create first.");
-	if (m_VertexBuffers.size() == Gpu::MaxVertexAttributes)
+	if (m_Details->VertexBuffers.size() == Gpu::MaxVertexAttributes)
 		throw Error("VertexArray::AddVertexBuffer: a mesh has at most {} buffers. To change data, use SetData.",
 		            Gpu::MaxVertexAttributes);
 	ForgetPlacement();
-	m_VertexBuffers.push_back(buffer);
+	m_Details->VertexBuffers.push_back(buffer);
 }
 
 void VertexArray::SetIndexBuffer(const Ref<IndexBuffer>& buffer)
 {
 	ForgetPlacement();
-	m_IndexBuffer = buffer;
+	m_Details->Indices = buffer;
 }
 
 void VertexArray::SetTopology(Topology topology)
 {
 	ForgetPlacement();
-	m_Topology = CheckTopology(topology);
+	m_Details->Shape = CheckEnum("VertexArray: the topology", topology, Topology::Points);
 }
 
 void VertexArray::SetBounds(const std::optional<Bounds>& bounds)
 {
 	ForgetPlacement();
-	m_PromisedBounds = bounds;
+	m_Details->PromisedBounds = bounds;
 }
 
 Bounds VertexArray::GetBounds() const
 {
-	if (m_VertexBuffers.empty() || m_VertexBuffers[0]->GetLayout().GetElements().empty())
+	if (m_Details->VertexBuffers.empty() || m_Details->VertexBuffers[0]->GetLayout().GetElements().empty())
 		return {};
-	const ShaderDataType type = m_VertexBuffers[0]->GetLayout().GetElements()[0].Type;
+	const ShaderDataType type = m_Details->VertexBuffers[0]->GetLayout().GetElements()[0].Type;
 	if (type < ShaderDataType::Float2 || type > ShaderDataType::Float4)
 		return {};
 	return MeasureBounds({0, 0, type == ShaderDataType::Float2 ? 2u : 3u}).value_or(Bounds());
@@ -94,14 +95,14 @@ Bounds VertexArray::GetBounds() const
 
 const std::optional<Bounds>& VertexArray::MeasureBounds(const PositionAttribute& attribute) const
 {
-	if (attribute.Buffer >= m_VertexBuffers.size() || attribute.Offset + attribute.Components * sizeof(float) >
-	                                                      m_VertexBuffers[attribute.Buffer]->GetLayout().GetStride())
+	if (attribute.Buffer >= m_Details->VertexBuffers.size() || attribute.Offset + attribute.Components * sizeof(float) >
+	                                                      m_Details->VertexBuffers[attribute.Buffer]->GetLayout().GetStride())
 		throw Error("VertexArray::MeasureBounds: the attribute lies outside the mesh's layouts");
-	const VertexBuffer& buffer = *m_VertexBuffers[attribute.Buffer];
+	const VertexBuffer& buffer = *m_Details->VertexBuffers[attribute.Buffer];
 	const uint32_t stride = buffer.GetLayout().GetStride();
 	const std::tuple question(attribute, buffer.GetVersion(), stride);
-	if (std::exchange(m_MeasuredFor, question) == question)
-		return m_MeasuredBounds;
+	if (std::exchange(m_Details->MeasuredFor, question) == question)
+		return m_Details->MeasuredBounds;
 
 	Bounds bounds;
 	float notFinite = 0.0f;
@@ -116,7 +117,7 @@ const std::optional<Bounds>& VertexArray::MeasureBounds(const PositionAttribute&
 		notFinite += (position.x + position.y + position.z) * 0.0f;
 		allPoints &= position.w == 1.0f;
 	}
-	return m_MeasuredBounds = allPoints && notFinite == 0.0f ? std::optional(bounds) : std::nullopt;
+	return m_Details->MeasuredBounds = allPoints && notFinite == 0.0f ? std::optional(bounds) : std::nullopt;
 }
 
 }

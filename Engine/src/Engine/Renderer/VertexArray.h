@@ -31,13 +31,13 @@ public:
 	/// camera. That lets a shader that moves its vertices be culled. Without a promise, only what is proven is.
 	void SetBounds(const std::optional<Bounds>& bounds);
 
-	const std::vector<Ref<VertexBuffer>>& GetVertexBuffers() const { return m_VertexBuffers; }
+	const std::vector<Ref<VertexBuffer>>& GetVertexBuffers() const { return m_Details->VertexBuffers; }
 
-	const Ref<IndexBuffer>& GetIndexBuffer() const { return m_IndexBuffer; }
+	const Ref<IndexBuffer>& GetIndexBuffer() const { return m_Details->Indices; }
 
-	Topology GetTopology() const { return m_Topology; }
+	Topology GetTopology() const { return m_Details->Shape; }
 
-	const std::optional<Bounds>& GetPromisedBounds() const { return m_PromisedBounds; }
+	const std::optional<Bounds>& GetPromisedBounds() const { return m_Details->PromisedBounds; }
 
 	/// The box around its first attribute, taken as the position. Empty if that is not 2 to 4 finite floats.
 	Bounds GetBounds() const;
@@ -71,15 +71,22 @@ private:
 	void Evict(CommandRecorder&) override { ForgetPlacement(); }
 	void LeaveSharedPools() override { ForgetPlacement(); }
 
-	Detail::PlacedMesh m_Placed;
-	std::vector<Ref<VertexBuffer>> m_VertexBuffers;
-	Ref<IndexBuffer> m_IndexBuffer;
-	Topology m_Topology;
-	std::optional<Bounds> m_PromisedBounds;
+	/// All that a loop over many meshes need not read is kept apart, so that it walks less memory.
+	struct Details
+	{
+		Details();
+		~Details();
 
-	mutable std::optional<Bounds> m_MeasuredBounds;
-	mutable std::tuple<PositionAttribute, uint64_t, uint32_t> m_MeasuredFor;
-	Scope<MeshPlacement> m_Placement;
+		std::vector<Ref<VertexBuffer>> VertexBuffers;
+		Ref<IndexBuffer> Indices;
+		Topology Shape = Topology::Triangles;
+		std::optional<Bounds> PromisedBounds, MeasuredBounds;
+		std::tuple<PositionAttribute, uint64_t, uint32_t> MeasuredFor;
+		Scope<MeshPlacement> Placement;
+	};
+
+	Scope<Details> m_Details;
+	Detail::PlacedMesh m_Placed;
 };
 
 /// The part of a mesh to draw, in indices or, if it has none, in vertices.

@@ -81,13 +81,14 @@ void CommandRecorder::AddDraw(const Gpu::Draw& draw, bool testsDepth)
 	m_TestsDepth |= testsDepth;
 }
 
-void CommandRecorder::EndPass(std::optional<Gpu::Pass> pass)
+void CommandRecorder::EndPass(const Gpu::Pass& pass)
 {
-	if (pass)
-	{
-		pass->Draws = {m_FirstDraw, uint32_t(List.Draws.size()) - m_FirstDraw};
-		List.Commands.emplace_back(*pass);
-	}
+	std::get<Gpu::Pass>(List.Commands.emplace_back(pass)).Draws = {m_FirstDraw, uint32_t(List.Draws.size()) - m_FirstDraw};
+	DropPass();
+}
+
+void CommandRecorder::DropPass()
+{
 	m_FirstDraw = uint32_t(List.Draws.size());
 	m_FirstBuffer = uint32_t(List.Buffers.size());
 	m_FirstTexture = uint32_t(List.Textures.size());

@@ -50,7 +50,9 @@ public:
 	bool DrawsTestDepth() const { return m_TestsDepth; }
 
 	/// Adds the open pass, with the draws made since the last one, and opens the next.
-	void EndPass(std::optional<Gpu::Pass> pass);
+	void EndPass(const Gpu::Pass& pass);
+	/// Opens the next without adding the open one.
+	void DropPass();
 
 	// The open pass must have ended before any of these.
 	void Execute();

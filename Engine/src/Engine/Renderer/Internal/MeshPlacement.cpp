@@ -37,9 +37,9 @@ static void CopyElements(std::byte* target, const std::byte* source, size_t coun
 
 MeshPlacement& MeshPlacement::Update(VertexArray& mesh, GeometryStore& store)
 {
-	if (!mesh.m_Placement)
-		mesh.m_Placement = CreateScope<MeshPlacement>(mesh);
-	MeshPlacement& placement = *mesh.m_Placement;
+	if (!mesh.m_Details->Placement)
+		mesh.m_Details->Placement = CreateScope<MeshPlacement>(mesh);
+	MeshPlacement& placement = *mesh.m_Details->Placement;
 	if (placement.m_OnlyInPass != 0 && placement.m_OnlyInPass != store.Recorder.GetPassNumber())
 		placement.Unlink();
 	if (!placement.m_IsPlaced)

@@ -23,7 +23,7 @@ public:
 	/// Uploads what has changed. Throws Error if a buffer has no layout.
 	static MeshPlacement& Update(VertexArray& mesh, GeometryStore& store);
 	/// For a mesh that has not changed since it was last updated.
-	static MeshPlacement& Of(const VertexArray& mesh) { return *mesh.m_Placement; }
+	static MeshPlacement& Of(const VertexArray& mesh) { return *mesh.m_Details->Placement; }
 	/// Call before the mesh or one of its buffers changes. Objects that wait to be drawn keep what they had.
 	void Forget();
 

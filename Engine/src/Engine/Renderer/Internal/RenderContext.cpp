@@ -203,7 +203,7 @@ void RenderContext::SetTarget(Framebuffer* target)
 	catch (...)
 	{
 		// The old target may be on its way out, so it is left all the same.
-		m_Recorder->EndPass(std::nullopt);
+		m_Recorder->DropPass();
 		EnterTarget(*m_Window, m_Window->GetFormats(GetDeviceInfo()));
 		throw;
 	}
@@ -232,18 +232,18 @@ void RenderContext::AddPass(Framebuffer& framebuffer, bool withDepthClear)
 		std::swap(clears[depth], framebuffer.m_PendingClears[depth]);
 	const bool hasClears =
 	    std::any_of(clears.begin(), clears.end(), [](const auto& clear) { return clear.has_value(); });
-	std::optional<Gpu::Pass> pass;
 	try
 	{
 		if (hasClears || m_Recorder->HasDraws())
-			pass = framebuffer.MakePass(*m_Recorder, clears);
+			m_Recorder->EndPass(framebuffer.MakePass(*m_Recorder, clears));
+		else
+			m_Recorder->DropPass();
 	}
 	catch (...)
 	{
-		m_Recorder->EndPass(std::nullopt); // Draws that have no target must not reach the next one.
+		m_Recorder->DropPass(); // Draws that have no target must not reach the next one.
 		throw;
 	}
-	m_Recorder->EndPass(pass);
 }
 
 void RenderContext::EndPass()
@@ -255,7 +255,7 @@ void RenderContext::EndPass()
 	else if (m_Recorder->HasDraws())
 		AddPass(*m_Target, m_Recorder->DrawsTestDepth());
 	else
-		m_Recorder->EndPass(std::nullopt);
+		m_Recorder->DropPass();
 }
 
 void RenderContext::Clear(Framebuffer& framebuffer, const Framebuffer::Clears& clears, const Rect& area)

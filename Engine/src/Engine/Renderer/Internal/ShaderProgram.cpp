@@ -147,7 +147,7 @@ ShaderProgram::Feed& ShaderProgram::GetFeed(const VertexArray& mesh, uint64_t la
 
 void ShaderProgram::Check(const Gpu::DeviceInfo& device, const Gpu::TargetFormats& formats)
 {
-	if (m_CheckedFormats == formats)
+	if (std::find(m_CheckedFormats.begin(), m_CheckedFormats.end(), formats) != m_CheckedFormats.end())
 		return;
 	const Glsl::ShaderInterface& interface = GetInterface();
 	CheckLimit(interface.TextureUnits, "samplers", device.TextureSlots);
@@ -165,7 +165,7 @@ void ShaderProgram::Check(const Gpu::DeviceInfo& device, const Gpu::TargetFormat
 		if (const auto kind = interface.Outputs[i]; kind && kind != Gpu::GetInfo(formats.Colors[i]).Kind)
 			throw Error("output {} is {}, but that attachment is {}. Make the types agree.", i,
 			            std::array{"float", "int", "uint"}.at(size_t(*kind)), Gpu::GetInfo(formats.Colors[i]).Name);
-	m_CheckedFormats = formats;
+	m_CheckedFormats.push_back(formats);
 }
 
 Gpu::PipelineHandle ShaderProgram::GetPipeline(Gpu::Device& device, Feed& feed, const PipelineKey& key,
@@ -202,7 +202,7 @@ Gpu::PipelineHandle ShaderProgram::GetPipeline(Gpu::Device& device, Feed& feed, 
 
 void ShaderProgram::DiscardDeviceObjects()
 {
-	m_CheckedFormats.reset();
+	m_CheckedFormats.clear();
 	for (auto& [layouts, feed] : std::exchange(m_Feeds, {}))
 		for (auto& [key, pipeline] : feed.Pipelines)
 			RenderContext::Discard(pipeline);

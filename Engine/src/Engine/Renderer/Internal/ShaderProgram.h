@@ -69,8 +69,8 @@ private:
 	bool m_IsPlaceholder;
 	std::unordered_map<uint64_t, Feed> m_Feeds;
 	std::set<std::string> m_ReportedInputs;
-	/// What the last Check passed with, on this device.
-	std::optional<Gpu::TargetFormats> m_CheckedFormats;
+	/// What Check has passed with, on this device.
+	std::vector<Gpu::TargetFormats> m_CheckedFormats;
 	/// By PipelineKey::LayoutID and whether they draw points.
 	std::map<std::pair<std::optional<uint32_t>, bool>, Gpu::ProgramHandle> m_Programs;
 };
