@@ -154,7 +154,8 @@ bool RunWorkload(const Bench::WorkloadInfo& workload, const Options& options)
 		const double frame = Median(row.Frames), cpu = Median(row.Cpu);
 		const double different =
 		    options.CpuOnly ? 0.0 : ComparePictures(pictures / rows[0].Contender, pictures / row.Contender);
-		const bool allocates = row.IsEngine() && row.Last.Allocations > 0.0 && workload.Name != std::string_view("new-meshes");
+		const bool allocates =
+		    row.IsEngine() && row.Last.Allocations > 0.0 && workload.Name != std::string_view("new-meshes");
 		good &= different <= 0.005 && !allocates;
 		fmt::print("| {:<28}| {:<13}|{:>8.2f} |{:>6} |{:>6} |{:>8.3f} |{:>6} |{:>6} |{:>8} |{:>10} |{:>6.2f}% |{}\n",
 		           title, row.Contender, frame, FormatRatio(frame, Median(floor.Frames)),

@@ -127,9 +127,9 @@ static void MakeEveryday(Workload& work, std::mt19937& generator)
 	                                                {"uniform-buffer", 5, 1, Habit::UniformBuffer},
 	                                                {"bones", 5, 1, Habit::Bones},
 	                                                {"changing-texture", 5, 1, Habit::RewritesTexture},
-{"new-meshes", 5, 1, Habit::MakesMesh},
-{"targets", 5, 1, Habit::Targets},
-{"scissors", 5, 1, Habit::Scissors},
+	                                                {"new-meshes", 5, 1, Habit::MakesMesh},
+	                                                {"targets", 5, 1, Habit::Targets},
+	                                                {"scissors", 5, 1, Habit::Scissors},
 	                                                {"states", 5, 1, Habit::States},
 	                                                {"instances", 5, 1, Habit::Instances}});
 	const auto* recipe =

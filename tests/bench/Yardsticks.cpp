@@ -154,7 +154,8 @@ public:
 		glNamedBufferStorage(m_Block, sizeof(Object), nullptr, GL_DYNAMIC_STORAGE_BIT);
 		glBindBufferBase(GL_UNIFORM_BUFFER, 0, m_Block);
 		glCreateFramebuffers(1, &m_Target);
-		for (const auto& [point, format] : {std::pair{GL_COLOR_ATTACHMENT0, GL_RGBA8}, {GL_DEPTH_ATTACHMENT, GL_DEPTH_COMPONENT32F}})
+		for (const auto& [point, format] :
+		     {std::pair{GL_COLOR_ATTACHMENT0, GL_RGBA8}, {GL_DEPTH_ATTACHMENT, GL_DEPTH_COMPONENT32F}})
 		{
 			GLuint attachment = 0;
 			glCreateTextures(GL_TEXTURE_2D, 1, &attachment);
@@ -202,8 +203,8 @@ public:
 			else if (habit == Habit::RewritesTexture)
 			{
 				const Engine::Image& image = Work.Textures[look.Texture];
-				glTextureSubImage2D(m_Textures[look.Texture], 0, 0, 0, GLsizei(image.Width), GLsizei(image.Height), GL_RGBA,
-				                    GL_UNSIGNED_BYTE, image.Pixels.data());
+				glTextureSubImage2D(m_Textures[look.Texture], 0, 0, 0, GLsizei(image.Width), GLsizei(image.Height),
+				                    GL_RGBA, GL_UNSIGNED_BYTE, image.Pixels.data());
 				glGenerateTextureMipmap(m_Textures[look.Texture]);
 			}
 			else if (habit == Habit::MakesMesh)

@@ -101,6 +101,34 @@ TEST_P(GpuMemory, SpritesTakeUnderTwiceTheirSize)
 	}
 }
 
+TEST_P(GpuMemory, TexturesThatAreLoadedAsTheyAreDrawnEndInOneArray)
+{
+	const Ref<Shader> shader = MakeTextureShader();
+	std::array<Ref<Texture2D>, 64> textures;
+	constexpr size_t side = 256, bytes = side * side * 4;
+	const auto draw = [&] {
+		for (size_t i = 0; i < textures.size(); i++)
+		{
+			if (!textures[i])
+				(textures[i] = Texture2D::Create(side, side))
+				    ->SetData(std::vector(side * side, Pixel(i, 0, 0, 255)).data(), bytes);
+			textures[i]->Bind();
+			Renderer::Submit(shader, Quad, Translate({(float(i) - 31.5f) / 32, 0, 0}) * Scale({1.0f / 32, 2, 1}));
+		}
+	};
+	size_t inFirstFrame = 0;
+	const Image first = Render([&] {
+		draw();
+		inFirstFrame = Measure({}, 0);
+	});
+	EXPECT_LT(inFirstFrame, textures.size() * bytes * 3 + Allowance) << "with the uploads";
+	EXPECT_LT(Measure(draw, 5), textures.size() * bytes * 2);
+	EXPECT_EQ(Renderer::GetStats().DrawCalls, 1u);
+	EXPECT_EQ(CountDifferences(Render(draw), first), 0u);
+	for (uint32_t i = 0; i < textures.size(); i++)
+		EXPECT_EQ(first.At(i, 9), Pixel(i, 0, 0, 255));
+}
+
 TEST_P(GpuMemory, MeshesTakeUnderTwiceTheirSizeAndGiveItBack)
 {
 	const Ref<Shader> shader = MakeFlatShader();

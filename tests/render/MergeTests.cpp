@@ -262,6 +262,27 @@ TEST_P(Merging, AnyMeshesAndTexturesAreOneDrawFromTheFirstFrame)
 	EXPECT_EQ(CountDifferences(Render(draw), first), 0u);
 }
 
+TEST_P(Merging, MeshesThatJoinInOtherWaysOrHaveWiderIndicesStayApart)
+{
+	const Ref<Shader> shader = MakeShader("void main() { color = vec4(1); }");
+	for (int padding = 0; padding < 12; padding++)
+	{
+		MeshData wide = Mesh::Quad();
+		wide.Vertices.resize(70'000);
+		wide.Indices.insert(wide.Indices.end(), 3, 69'999);
+		const Ref<VertexArray> first = wide.Upload(), second = Mesh::Quad().Upload();
+		second->SetTopology(Topology(padding % 5 + 1));
+		Start(64, 64);
+		Render([&] {
+			Renderer::Submit(shader, first, LeftHalf);
+			for (int i = 0; i < padding / 5; i++)
+				VertexBuffer::Create(4); // Each takes a serial number, as the pools do.
+			Renderer::Submit(shader, second, RightHalf);
+		});
+		EXPECT_EQ(Renderer::GetStats().DrawCalls, 2u) << padding;
+	}
+}
+
 TEST_P(Merging, MeshesWithSeveralBuffersMergeToo)
 {
 	const Ref<Shader> shader = Shader::Create("two",
@@ -372,7 +393,8 @@ TEST_P(Merging, TexturesKeepTheirPixelsAsTheirArrayGrowsAndShrinks)
 
 TEST_P(Merging, TexturesOfIntegersMergeAndMoveToALargerArray)
 {
-	const Ref<Shader> shader = MakeShader("uniform isampler2D t; void main() { color = vec4(texture(t, v_UV).r / 255.0, 0, 0, 1); }");
+	const Ref<Shader> shader =
+	    MakeShader("uniform isampler2D t; void main() { color = vec4(texture(t, v_UV).r / 255.0, 0, 0, 1); }");
 	const Image image = Render([&] {
 		std::vector<Ref<Texture2D>> textures;
 		for (const int value : {10, 20})

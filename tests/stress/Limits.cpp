@@ -384,11 +384,13 @@ void TryGrowth(Trials& trials)
 	trials.GrowsLinearly("Chain of 10,000 entities by SetParent", [](size_t factor) -> Action {
 		return [factor] {
 			Scene scene;
-			Entity last;
+			const Entity root = scene.CreateEntity();
+			Entity last = root;
 			for (size_t i = 0; i < 10'000 * factor; i++)
 			{
 				const Entity link = scene.CreateEntity();
 				scene.CreateEntity().SetParent(link);
+				link.GetTransform() = root.GetTransform();
 				link.SetParent(std::exchange(last, link));
 			}
 		};

@@ -8,6 +8,7 @@
 
 namespace Engine {
 
+/// `hash` is 0, a constant or an earlier result. Two small numbers could cancel each other.
 constexpr uint64_t MixHash(uint64_t hash, uint64_t value)
 {
 	hash = (hash ^ value) * 0x9E3779B97F4A7C15;

@@ -9,7 +9,7 @@
 namespace Engine {
 
 /// A mesh's buffer up to this size that changes within a pass is copied for each version. A larger one ends the pass.
-constexpr size_t LargestCopiedBuffer = size_t(64) << 10;
+constexpr size_t LargestCopiedBuffer = size_t(64) << 10, MostCopiedInPass = size_t(4) << 20;
 
 static const void* RequireData(const char* call, const void* data, size_t size)
 {
@@ -111,7 +111,9 @@ void MeshBuffer::Write(const void* data, size_t bytes, size_t offset)
 	TellUsers();
 	if (RenderContext* context = RenderContext::Find())
 	{
-		if (std::max(GetWrittenBytes(), offset + bytes) > LargestCopiedBuffer && IsUsedByOpenPass())
+		const bool mayCopy = std::max(GetWrittenBytes(), offset + bytes) <= LargestCopiedBuffer &&
+		                     context->GetRecorder().GetBytesUploadedInPass() <= MostCopiedInPass;
+		if (!mayCopy && IsUsedByOpenPass())
 			context->EndPass();
 		context->LimitStagedMemory();
 	}

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "Engine/Gpu/CommandList.h"
+#include "Engine/Math/Bounds.h"
 #include "Engine/Renderer/BufferLayout.h"
 #include "Engine/Renderer/GpuResource.h"
 
@@ -134,11 +135,15 @@ public:
 
 private:
 	friend struct MeshData;
+	friend class VertexArray;
 
 	VertexBuffer(const void* data, size_t bytes) : MeshBuffer("VertexBuffer", data, bytes) {}
 	explicit VertexBuffer(Storage storage) : MeshBuffer("VertexBuffer", std::move(storage)) {}
 
 	BufferLayout m_Layout;
+	/// The last answer of VertexArray::MeasureBounds, and what it was for. Many meshes may share one buffer.
+	mutable std::optional<Bounds> m_MeasuredBounds;
+	mutable std::tuple<uint32_t, uint32_t, uint64_t, uint32_t> m_MeasuredFor;
 };
 
 /// The order in which a mesh's vertices are drawn, as 16-bit or 32-bit numbers.

@@ -95,14 +95,15 @@ Bounds VertexArray::GetBounds() const
 
 const std::optional<Bounds>& VertexArray::MeasureBounds(const PositionAttribute& attribute) const
 {
-	if (attribute.Buffer >= m_Details->VertexBuffers.size() || attribute.Offset + attribute.Components * sizeof(float) >
-	                                                      m_Details->VertexBuffers[attribute.Buffer]->GetLayout().GetStride())
+	if (attribute.Buffer >= m_Details->VertexBuffers.size() ||
+	    attribute.Offset + attribute.Components * sizeof(float) >
+	        m_Details->VertexBuffers[attribute.Buffer]->GetLayout().GetStride())
 		throw Error("VertexArray::MeasureBounds: the attribute lies outside the mesh's layouts");
 	const VertexBuffer& buffer = *m_Details->VertexBuffers[attribute.Buffer];
 	const uint32_t stride = buffer.GetLayout().GetStride();
-	const std::tuple question(attribute, buffer.GetVersion(), stride);
-	if (std::exchange(m_Details->MeasuredFor, question) == question)
-		return m_Details->MeasuredBounds;
+	const std::tuple question(attribute.Offset, attribute.Components, buffer.GetVersion(), stride);
+	if (std::exchange(buffer.m_MeasuredFor, question) == question)
+		return buffer.m_MeasuredBounds;
 
 	Bounds bounds;
 	float notFinite = 0.0f;
@@ -117,7 +118,7 @@ const std::optional<Bounds>& VertexArray::MeasureBounds(const PositionAttribute&
 		notFinite += (position.x + position.y + position.z) * 0.0f;
 		allPoints &= position.w == 1.0f;
 	}
-	return m_Details->MeasuredBounds = allPoints && notFinite == 0.0f ? std::optional(bounds) : std::nullopt;
+	return buffer.m_MeasuredBounds = allPoints && notFinite == 0.0f ? std::optional(bounds) : std::nullopt;
 }
 
 }

@@ -55,7 +55,7 @@ public:
 		bool operator==(const PositionAttribute&) const = default;
 	};
 
-	/// The box around the positions, unless one is not finite or has a w other than 1. It is cached.
+	/// The box around the positions, unless one is not finite or has a w other than 1. Its buffer keeps it.
 	const std::optional<Bounds>& MeasureBounds(const PositionAttribute& attribute) const;
 
 private:
@@ -80,8 +80,7 @@ private:
 		std::vector<Ref<VertexBuffer>> VertexBuffers;
 		Ref<IndexBuffer> Indices;
 		Topology Shape = Topology::Triangles;
-		std::optional<Bounds> PromisedBounds, MeasuredBounds;
-		std::tuple<PositionAttribute, uint64_t, uint32_t> MeasuredFor;
+		std::optional<Bounds> PromisedBounds;
 		Scope<MeshPlacement> Placement;
 	};
 

@@ -2,6 +2,7 @@
 
 #include "Engine/Math/Transform.h"
 
+#include <utility>
 #include <vector>
 
 namespace Engine {
@@ -16,7 +17,7 @@ public:
 		Transform Local;
 		glm::mat4 World;
 		uint32_t Root = 0;
-		bool HasKnownChild = false;
+		bool HasKnownChild = false, WasFetched = false;
 		/// It is known while this is the present one.
 		uint64_t Epoch = 0;
 	};
@@ -31,13 +32,43 @@ public:
 	{
 		m_Poses.resize(std::max(m_Poses.size(), slot + size_t(1)));
 		Pose* const above = Find(parent);
-		m_Poses[slot] = {local, above ? above->World * local.GetTransform() : local.GetTransform(),
-		                 above ? above->Root : slot, false, m_Epoch};
+		m_Poses[slot] = {local,
+		                 above ? above->World * local.GetTransform() : local.GetTransform(),
+		                 above ? above->Root : slot,
+		                 false,
+		                 false,
+		                 m_Epoch};
 		if (above)
 			above->HasKnownChild = true;
 	}
 
-	/// For an entity that may be about to move.
+	/// For an entity whose transform has been handed out, and so may change.
+	void NoteFetch(uint32_t slot)
+	{
+		if (Pose* const pose = Find(slot); pose && !std::exchange(pose->WasFetched, true))
+			m_Fetched.push_back(slot);
+	}
+
+	/// Forgets the entity if its transform is no longer the one that was measured.
+	void Compare(uint32_t slot, const Transform& local)
+	{
+		if (const Pose* const pose = Find(slot); pose && pose->Local != local)
+			Forget(slot);
+	}
+
+	template<typename GetLocal>
+	void CompareFetched(const GetLocal& getLocal)
+	{
+		for (const uint32_t slot : m_Fetched)
+			if (Pose* const pose = Find(slot))
+			{
+				pose->WasFetched = false;
+				Compare(slot, getLocal(slot));
+			}
+		m_Fetched.clear();
+	}
+
+	/// For an entity that has moved, or is about to.
 	void Forget(uint32_t slot)
 	{
 		if (Pose* const pose = Find(slot); pose && pose->HasKnownChild)
@@ -51,6 +82,7 @@ public:
 private:
 	/// By slot.
 	std::vector<Pose> m_Poses;
+	std::vector<uint32_t> m_Fetched;
 	uint64_t m_Epoch = 1;
 };
 

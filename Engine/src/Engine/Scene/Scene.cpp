@@ -199,10 +199,8 @@ glm::mat4 Scene::MeasureParent(uint32_t slot)
 	// A reference that was kept can change a transform without a word, so the nearest and the root are compared.
 	constexpr uint32_t comparedAncestors = 256;
 	PoolOf<Transform>& transforms = FindPool<Transform>();
-	const auto compare = [&](uint32_t ancestor) {
-		if (const DeepPoses::Pose* pose = m_DeepPoses.Find(ancestor); pose && pose->Local != transforms.Get(ancestor))
-			m_DeepPoses.Clear();
-	};
+	const auto compare = [&](uint32_t ancestor) { m_DeepPoses.Compare(ancestor, transforms.Get(ancestor)); };
+	m_DeepPoses.CompareFetched([&](uint32_t fetched) { return transforms.Get(fetched); });
 	uint32_t above = slot;
 	for (uint32_t steps = 0; steps < comparedAncestors && above != None; steps++, above = m_Nodes[above].Parent)
 		compare(above);

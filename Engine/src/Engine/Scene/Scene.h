@@ -217,7 +217,7 @@ T* Entity::FindComponent() const
 {
 	Scene& scene = GetScene();
 	if constexpr (std::is_same_v<T, Transform>)
-		scene.m_DeepPoses.Forget(m_Slot);
+		scene.m_DeepPoses.NoteFetch(m_Slot);
 	return scene.FindPool<T>().Find(m_Slot);
 }
 

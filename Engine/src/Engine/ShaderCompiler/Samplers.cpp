@@ -305,7 +305,9 @@ private:
 	/// Repeats the instruction at `use` for each sampler that it may read.
 	Module::Cursor ReadChosen(Module::Cursor use, const Choice& choice)
 	{
-		if (use->Op >= spv::OpImageSampleProjImplicitLod && use->Op <= spv::OpImageSampleProjDrefExplicitLod)
+		// An array cannot be projected, and lavapipe gathers from one with offsets in another way.
+		if ((use->Op >= spv::OpImageSampleProjImplicitLod && use->Op <= spv::OpImageSampleProjDrefExplicitLod) ||
+		    (use->Op == spv::OpImageGather && use->Args.size() > 3))
 			for (const uint32_t number : choice.Numbers)
 				m_Interface.Samplers[m_Leaves.at(number).Sampler].FitsLayers = false;
 		const auto rest = std::next(use);

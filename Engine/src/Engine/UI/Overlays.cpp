@@ -64,8 +64,9 @@ void StatsOverlay::Show() const
 	Value("Culled", fmt::to_string(stats.Culled));
 	Value("Draw calls", fmt::to_string(stats.DrawCalls));
 
-	constexpr std::array reasons = {"another shader", "another kind of mesh", "another kind of texture",   "other state",
-	                                "a shared uniform", "not mergeable", "new pixels or target"};
+	constexpr std::array reasons = {"another shader",      "another kind of mesh", "another kind of texture",
+	                                "other state",         "a shared uniform",     "not mergeable",
+	                                "new pixels or target"};
 	static_assert(reasons.size() == size_t(BatchBreak::Count));
 	if (stats.DrawCalls > 1)
 	{

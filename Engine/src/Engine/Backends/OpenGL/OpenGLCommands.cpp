@@ -81,6 +81,7 @@ public:
 		const auto kind = [](const Texture& texture) {
 			return texture.Desc.Shape == Gpu::TextureShape::Array ? GL_TEXTURE_2D_ARRAY : GL_TEXTURE_2D;
 		};
+		m_Objects.WaitForWrites();
 		for (GLint level = 0; level < GLint(source.Desc.MipLevels); level++)
 			glCopyImageSubData(source.Name, kind(source), level, 0, 0, GLint(copy.SourceLayer), target.Name,
 			                   kind(target), level, 0, 0, GLint(copy.TargetLayer), Shrink(source.Desc.Width, level),
@@ -193,7 +194,8 @@ private:
 			if (!old || old->Code.Name != m_Pipeline->Code.Name)
 				UseProgram(m_Pipeline->Code);
 			if (!old || old->Desc.State != m_Pipeline->Desc.State ||
-			    old->Desc.WrittenColors != m_Pipeline->Desc.WrittenColors || old->Desc.Formats.ColorCount != m_Pipeline->Desc.Formats.ColorCount)
+			    old->Desc.WrittenColors != m_Pipeline->Desc.WrittenColors ||
+			    old->Desc.Formats.ColorCount != m_Pipeline->Desc.Formats.ColorCount)
 				SetState(m_Pipeline->Desc);
 			if (!old || old->Vertices != m_Pipeline->Vertices)
 				glBindVertexArray(m_Pipeline->Vertices->Name);

@@ -40,7 +40,8 @@ public:
 		GLint redBits = 0;
 		if (m_Surface)
 			glGetNamedFramebufferAttachmentParameteriv(0, GL_BACK_LEFT, GL_FRAMEBUFFER_ATTACHMENT_RED_SIZE, &redBits);
-		m_Objects.WindowIsBgra = redBits == 8 && m_Info.Name.starts_with("llvmpipe");
+		m_Objects.IsLlvmpipe = m_Info.Name.starts_with("llvmpipe");
+		m_Objects.WindowIsBgra = m_Objects.IsLlvmpipe && redBits == 8;
 
 		if (desc.Validate)
 		{
@@ -98,6 +99,7 @@ public:
 		const Texture& texture = m_Objects.Textures[handle];
 		const PixelFormat format = ToGL(texture.Desc.Format);
 		RunVital([&] {
+			m_Objects.WaitForWrites();
 			glGetTextureSubImage(texture.Name, 0, area.X, area.Y, GLint(face), GLsizei(area.Width),
 			                     GLsizei(area.Height), 1, format.Layout, format.Type, GLsizei(pixels.size()),
 			                     pixels.data());

@@ -64,12 +64,19 @@ public:
 	GLuint GetFramebuffer(const AttachmentList& attachments);
 	GLuint GetSampler(const Gpu::SamplerDesc& desc);
 	GLuint GetView(const Gpu::TextureBinding& binding);
+	/// Call before copying from a texture. llvmpipe can overlook a draw to it while another draw is reading it.
+	void WaitForWrites() const
+	{
+		if (IsLlvmpipe)
+			glFinish();
+	}
 
 	Gpu::HandlePool<Gpu::BufferHandle, GLuint> Buffers;
 	Gpu::HandlePool<Gpu::TextureHandle, Texture> Textures;
 	Gpu::HandlePool<Gpu::ProgramHandle, Program> Programs;
 	Gpu::HandlePool<Gpu::PipelineHandle, Pipeline> Pipelines;
 	uint32_t EnabledClipDistances = 0;
+	bool IsLlvmpipe = false;
 	/// Whether the window is llvmpipe's, with a byte for each channel and blue first. Textures for it then follow suit.
 	bool WindowIsBgra = false;
 

@@ -15,7 +15,8 @@ void CommandBuilder::Add(std::span<const Run> runs, uint32_t firstRecord, bool m
 	{
 		const auto& [first, count, baseVertex] = run.Part;
 		Gpu::DrawCommand* last = IsEmpty() ? nullptr : &m_Commands.back();
-		if (last && last->BaseVertex == baseVertex && last->First == first && last->Count == count && last->FirstInstance + last->Instances == firstRecord) [[unlikely]]
+		if (last && last->BaseVertex == baseVertex && last->First == first && last->Count == count &&
+		    last->FirstInstance + last->Instances == firstRecord) [[unlikely]]
 			last->Instances += run.Objects;
 		else
 		{

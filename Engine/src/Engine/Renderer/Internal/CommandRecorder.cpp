@@ -45,6 +45,7 @@ Gpu::BufferSlice CommandRecorder::Stage(std::span<const std::byte> bytes)
 std::byte* CommandRecorder::Upload(const Gpu::BufferSlice& target)
 {
 	const FrameArena::Space space = Allocate(target.Size, 1);
+	m_UploadedInPass += target.Size;
 	const bool independent = std::exchange(m_UploadPass, m_PassNumber) == m_PassNumber;
 	// Meshes that were made in a row, and are changed in a row, go up as one.
 	auto* const last =
@@ -83,7 +84,8 @@ void CommandRecorder::AddDraw(const Gpu::Draw& draw, bool testsDepth)
 
 void CommandRecorder::EndPass(const Gpu::Pass& pass)
 {
-	std::get<Gpu::Pass>(List.Commands.emplace_back(pass)).Draws = {m_FirstDraw, uint32_t(List.Draws.size()) - m_FirstDraw};
+	std::get<Gpu::Pass>(List.Commands.emplace_back(pass)).Draws = {m_FirstDraw,
+	                                                               uint32_t(List.Draws.size()) - m_FirstDraw};
 	DropPass();
 }
 
@@ -92,6 +94,7 @@ void CommandRecorder::DropPass()
 	m_FirstDraw = uint32_t(List.Draws.size());
 	m_FirstBuffer = uint32_t(List.Buffers.size());
 	m_FirstTexture = uint32_t(List.Textures.size());
+	m_UploadedInPass = 0;
 	m_TestsDepth = false;
 	m_PassNumber = NextSerialNumber();
 }

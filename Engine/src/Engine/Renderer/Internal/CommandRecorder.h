@@ -23,6 +23,7 @@ public:
 	uint64_t GetFrameNumber() const { return m_FrameNumber; }
 
 	size_t GetStagedBytes() const { return m_StagedBytes; }
+	size_t GetBytesUploadedInPass() const { return m_UploadedInPass; }
 
 	/// Copies bytes to where this frame's commands can read them, as uniforms or as anything else.
 	Gpu::BufferSlice Stage(std::span<const std::byte> bytes);
@@ -69,7 +70,7 @@ private:
 	uint64_t m_PassNumber, m_MemoryEpoch, m_FrameNumber = 1;
 	/// The pass whose uploads are the last buffer commands, if they are.
 	uint64_t m_UploadPass = 0;
-	size_t m_StagedBytes = 0;
+	size_t m_StagedBytes = 0, m_UploadedInPass = 0;
 	/// Where the open pass starts in each of the list's arrays.
 	uint32_t m_FirstDraw = 0, m_FirstBuffer = 0, m_FirstTexture = 0;
 	bool m_TestsDepth = false;

@@ -185,7 +185,8 @@ void MeshPlacement::Place(GeometryStore& store)
 		BaseVertex = 0;
 
 	const std::vector<Ref<VertexBuffer>>& buffers = m_Mesh.GetVertexBuffers();
-	BindingHash = MixHash(LayoutHash + uint64_t(m_Mesh.GetTopology()), Indices.Pool ? Indices.Pool->SerialNumber : 0);
+	BindingHash =
+	    MixHash(MixHash(LayoutHash, uint64_t(m_Mesh.GetTopology()) + 1), Indices.Pool ? Indices.Pool->SerialNumber : 0);
 	m_Links.resize(buffers.size() + (m_Mesh.GetIndexBuffer() ? 1 : 0));
 	for (size_t i = 0; i < buffers.size(); i++)
 	{

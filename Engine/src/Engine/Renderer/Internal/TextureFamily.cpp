@@ -13,8 +13,8 @@ constexpr uint32_t MostLayers = 2048;
 struct Families
 {
 	std::map<std::tuple<uint32_t, uint32_t, ImageFormat, uint32_t>, TextureFamily> All;
-	/// Those that have lost members since they were last trimmed.
-	std::set<TextureFamily*> Thinned;
+	/// Those that have lost members or gained pages since they were last trimmed.
+	std::set<TextureFamily*> Untidy;
 };
 
 Families& GetFamilies()
@@ -51,40 +51,45 @@ void TextureFamily::Leave()
 	Families& families = GetFamilies();
 	if (--m_Members == 0)
 	{
-		families.Thinned.erase(this);
+		families.Untidy.erase(this);
 		families.All.erase(GetFamilyKey(m_Desc));
 	}
 	else if (!m_Pages.empty())
-		families.Thinned.insert(this);
+		families.Untidy.insert(this);
 }
 
-void TextureFamily::Resize(TexturePage& page, uint32_t layers, bool pack, CommandRecorder& recorder) const
+uint32_t TextureFamily::GetMostLayers(const CommandRecorder& recorder) const
+{
+	return std::min(
+	    {recorder.GetDevice().GetInfo().MaxTextureLayers, MostLayers, uint32_t(LargestPage / GetLayerBytes(m_Desc))});
+}
+
+void TextureFamily::Grow(TexturePage& page, uint32_t layers, CommandRecorder& recorder) const
 {
 	Gpu::TextureDesc desc = m_Desc;
 	desc.Layers = layers;
 	desc.Shape = layers > 1 ? Gpu::TextureShape::Array : Gpu::TextureShape::Flat;
 	const Gpu::TextureHandle handle = recorder.GetDevice().CreateTexture(desc);
-	const auto oldLayers = uint32_t(page.Seats.size());
-	if (pack)
-	{
-		std::erase(page.Seats, nullptr);
-		page.Free.clear();
-		page.LeftInPass.clear();
-		for (uint32_t layer = 0; layer < page.Seats.size(); layer++)
-			recorder.List.Commands.emplace_back(
-			    Gpu::CopyLayers{page.Handle, handle, std::exchange(page.Seats[layer]->Layer, layer), layer});
-	}
-	else if (oldLayers > 0)
-		recorder.List.Commands.emplace_back(Gpu::CopyLayers{page.Handle, handle, 0, 0, oldLayers});
 	if (page.Handle)
+	{
+		recorder.List.Commands.emplace_back(Gpu::CopyLayers{page.Handle, handle, 0, 0, uint32_t(page.Seats.size())});
 		recorder.ReplaceTexture(page.Handle, handle);
+	}
 	page.Handle = handle;
+	page.MadeInFrame = recorder.GetFrameNumber();
 	for (Detail::TextureSeat* seat : page.Seats)
 		if (seat)
 			seat->Handle = handle;
 	for (uint32_t layer = layers; layer > page.Seats.size(); layer--)
 		page.Free.push_back(layer - 1);
 	page.Seats.resize(layers);
+}
+
+TexturePage& TextureFamily::AddPage(uint32_t layers, CommandRecorder& recorder)
+{
+	TexturePage page;
+	Grow(page, layers, recorder);
+	return m_Pages.emplace_back(std::move(page));
 }
 
 static void CatchUpWithPass(TexturePage& page, const CommandRecorder& recorder)
@@ -95,29 +100,44 @@ static void CatchUpWithPass(TexturePage& page, const CommandRecorder& recorder)
 	page.LeftInPass.clear();
 }
 
+TexturePage& TextureFamily::MakeRoom(CommandRecorder& recorder)
+{
+	constexpr size_t mostReserved = size_t(32) << 20, cheapToMove = size_t(2) << 20;
+	for (TexturePage& page : m_Pages)
+		if (CatchUpWithPass(page, recorder); !page.Free.empty())
+			return page;
+	if (m_Pages.empty())
+		return AddPage(1, recorder); // It may be the only one that is ever drawn.
+
+	// Textures are mostly loaded before any is drawn, so the others are likely to follow.
+	const uint32_t most = GetMostLayers(recorder);
+	const uint32_t expected =
+	    std::min(m_Members - m_Seated, std::max(uint32_t(mostReserved / GetLayerBytes(m_Desc)), m_Seated));
+	TexturePage& last = m_Pages.back();
+	const auto layers = uint32_t(last.Seats.size());
+	// Each array that is outgrown lasts until the frame ends, so a large one moves at most once in a frame.
+	const bool isSmall = m_Pages.size() == 1 && (layers == 1 || layers * GetLayerBytes(m_Desc) <= cheapToMove);
+	if (layers < most && (isSmall || last.MadeInFrame != recorder.GetFrameNumber()))
+	{
+		Grow(last, std::min(layers + std::max(expected, layers / 4), most), recorder);
+		return last;
+	}
+	GetFamilies().Untidy.insert(this);
+	return AddPage(std::min(std::max(expected, m_Seated / 2), most), recorder);
+}
+
+void TextureFamily::Take(TexturePage& page, Detail::TextureSeat& seat)
+{
+	seat = {page.Handle, page.Free.back(), page.SerialNumber, &page};
+	page.Free.pop_back();
+	page.Seats[seat.Layer] = &seat;
+	page.Taken++;
+	m_Seated++;
+}
+
 void TextureFamily::Seat(Detail::TextureSeat& seat, CommandRecorder& recorder)
 {
-	const auto most = uint32_t(std::min<size_t>(std::min(recorder.GetDevice().GetInfo().MaxTextureLayers, MostLayers),
-	                                            LargestPage / GetLayerBytes(m_Desc)));
-	auto page = std::find_if(m_Pages.begin(), m_Pages.end(), [&](TexturePage& candidate) {
-		CatchUpWithPass(candidate, recorder);
-		return !candidate.Free.empty() || candidate.Seats.size() < most;
-	});
-	if (page == m_Pages.end() || page->Free.empty())
-	{
-		// Textures are mostly loaded before any is drawn. With room for all of those, the array never has to grow.
-		TexturePage added;
-		TexturePage& growing = page == m_Pages.end() ? added : *page;
-		const auto layers = uint32_t(growing.Seats.size());
-		Resize(growing, std::min(layers + std::max(m_Members - m_Seated, layers / 4), most), false, recorder);
-		if (page == m_Pages.end())
-			page = m_Pages.insert(page, std::move(added));
-	}
-	seat = {page->Handle, page->Free.back(), page->SerialNumber, &*page};
-	page->Free.pop_back();
-	page->Seats[seat.Layer] = &seat;
-	page->Taken++;
-	m_Seated++;
+	Take(MakeRoom(recorder), seat);
 }
 
 void TextureFamily::Unseat(Detail::TextureSeat& seat, CommandRecorder& recorder)
@@ -137,21 +157,44 @@ void TextureFamily::Unseat(Detail::TextureSeat& seat, CommandRecorder& recorder)
 void TextureFamily::Trim(CommandRecorder& recorder)
 {
 	constexpr size_t leastSaving = size_t(64) << 10;
-	uint32_t unseated = m_Members - m_Seated;
-	for (TexturePage& page : m_Pages)
+	// Mipmaps add a third, so this keeps an array under twice the size of its textures' pixels.
+	const auto isSparse = [&](size_t layers, size_t wanted) {
+		return layers * 10 > wanted * 14 && (layers - wanted) * GetLayerBytes(m_Desc) >= leastSaving;
+	};
+	const uint32_t most = GetMostLayers(recorder);
+	std::vector<Detail::TextureSeat*> moving;
+	size_t pages = 0, layers = 0;
+	for (const TexturePage& page : m_Pages)
 	{
-		const size_t layers = page.Seats.size(), wanted = std::min<size_t>(page.Taken + unseated, layers);
-		unseated -= uint32_t(wanted - page.Taken);
-		// Mipmaps add a third, so this keeps an array under twice the size of its textures' pixels.
-		if (layers * 10 > wanted * 14 && (layers - wanted) * GetLayerBytes(m_Desc) >= leastSaving)
-			Resize(page, uint32_t(wanted), true, recorder);
+		if (page.Seats.size() == most && !isSparse(most, page.Taken))
+			continue;
+		pages++;
+		layers += page.Seats.size();
+		std::copy_if(page.Seats.begin(), page.Seats.end(), std::back_inserter(moving), std::identity());
+	}
+	size_t wanted = std::min(moving.size() + m_Members - m_Seated, layers);
+	if (pages <= (wanted + most - 1) / most && !isSparse(layers, wanted))
+		return;
+
+	TexturePage* page = nullptr;
+	for (Detail::TextureSeat* seat : moving)
+	{
+		if (!page || page->Free.empty())
+		{
+			page = &AddPage(uint32_t(std::min<size_t>(wanted, most)), recorder);
+			wanted -= page->Seats.size();
+		}
+		recorder.List.Commands.emplace_back(
+		    Gpu::CopyLayers{seat->Handle, page->Handle, seat->Layer, page->Free.back()});
+		Unseat(*seat, recorder);
+		Take(*page, *seat);
 	}
 }
 
 void TextureFamily::TrimAll(CommandRecorder& recorder)
 {
-	while (!GetFamilies().Thinned.empty())
-		GetFamilies().Thinned.extract(GetFamilies().Thinned.begin()).value()->Trim(recorder);
+	while (!GetFamilies().Untidy.empty())
+		GetFamilies().Untidy.extract(GetFamilies().Untidy.begin()).value()->Trim(recorder);
 }
 
 }

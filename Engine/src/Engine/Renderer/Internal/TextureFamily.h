@@ -17,7 +17,7 @@ struct TexturePage
 	uint32_t Taken = 0;
 	/// Layers that were left in the open pass stay as they are until it ends, since its draws may read them.
 	std::vector<uint32_t> Free, LeftInPass;
-	uint64_t Pass = 0;
+	uint64_t Pass = 0, MadeInFrame = 0;
 };
 
 /// The 2D textures that have one size and format. On the device they are layers of one array, or of a few if they are
@@ -34,14 +34,19 @@ public:
 	void Seat(Detail::TextureSeat& seat, CommandRecorder& recorder);
 	void Unseat(Detail::TextureSeat& seat, CommandRecorder& recorder);
 
-	/// Shrinks the arrays that have lost many of their textures. No pass may be open.
+	/// Shrinks the arrays that have lost many of their textures, and joins those that were made in a hurry.
+	/// No pass may be open.
 	static void TrimAll(CommandRecorder& recorder);
 
 	explicit TextureFamily(const Gpu::TextureDesc& desc);
 
 private:
-	/// Moves a page to an array of another size. With `pack`, its textures move to the first layers.
-	void Resize(TexturePage& page, uint32_t layers, bool pack, CommandRecorder& recorder) const;
+	uint32_t GetMostLayers(const CommandRecorder& recorder) const;
+	TexturePage& MakeRoom(CommandRecorder& recorder);
+	/// Moves a page, which may have none yet, to a larger array.
+	void Grow(TexturePage& page, uint32_t layers, CommandRecorder& recorder) const;
+	TexturePage& AddPage(uint32_t layers, CommandRecorder& recorder);
+	void Take(TexturePage& page, Detail::TextureSeat& seat);
 	void Trim(CommandRecorder& recorder);
 
 	Gpu::TextureDesc m_Desc;
