@@ -338,8 +338,8 @@ TEST_P(Merging, EachWayOfReadingATextureWorksOnALayer)
 	for (const char* read :
 	     {"texture(t, v_UV * 9.0, -0.5)", "textureLod(t, v_UV, 1.5)", "textureGrad(t, v_UV, vec2(0.2), vec2(0.1))",
 	      "textureOffset(t, v_UV, ivec2(2, -1))", "texelFetch(t, ivec2(v_UV * 3.9), 1)", "textureGather(t, v_UV, 1)",
-	      "vec4(vec2(textureSize(t, 1)) / 9.0, textureQueryLod(t, v_UV).x / 3.0, 1) * texture(t, v_UV) * "
-	      "float(textureQueryLevels(t)) / 5.0",
+	      "vec4(vec2(textureSize(t, 1)) / 9.0, 1, 1) * texture(t, v_UV)",
+	      "texture(t, v_UV) * textureQueryLod(t, v_UV).x", "texture(t, v_UV) * textureQueryLevels(t) / 6.0",
 	      "Read(v_UV.x < 0.5 ? 0 : 1, t)", "textureProj(t, vec3(v_UV, 0.5))"})
 	{
 		const Ref<Shader> shader = Shader::Create(

@@ -70,7 +70,7 @@ void MeshBuffer::User::Join(MeshBuffer& buffer, MeshPlacement& mesh)
 		Next->Previous = this;
 }
 
-void MeshBuffer::User::Leave()
+void MeshBuffer::User::Leave() const
 {
 	(Previous ? Previous->Next : Buffer->m_FirstUser) = Next;
 	if (Next)

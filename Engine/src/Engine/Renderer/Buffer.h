@@ -76,7 +76,7 @@ private:
 	struct User
 	{
 		void Join(MeshBuffer& buffer, MeshPlacement& mesh);
-		void Leave();
+		void Leave() const;
 
 		MeshBuffer* Buffer = nullptr;
 		MeshPlacement* Mesh = nullptr;

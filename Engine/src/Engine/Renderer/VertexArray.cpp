@@ -20,9 +20,9 @@ void* VertexArray::operator new(size_t bytes)
 	return GetMeshMemory().allocate(bytes, alignof(VertexArray));
 }
 
-void VertexArray::operator delete(void* memory, size_t bytes)
+void VertexArray::operator delete(void* memory)
 {
-	GetMeshMemory().deallocate(memory, bytes, alignof(VertexArray));
+	GetMeshMemory().deallocate(memory, sizeof(VertexArray), alignof(VertexArray));
 }
 
 VertexArray::VertexArray(Topology topology) : m_Details(CreateScope<Details>())

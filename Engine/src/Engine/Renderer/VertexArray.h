@@ -13,7 +13,7 @@ public:
 	~VertexArray() override;
 	/// Meshes lie side by side in memory, so a loop over many is as kind to the cache as one over an array.
 	static void* operator new(size_t bytes);
-	static void operator delete(void* memory, size_t bytes);
+	static void operator delete(void* memory);
 
 	static Ref<VertexArray> Create(Topology topology = Topology::Triangles)
 	{

@@ -214,8 +214,8 @@ glm::mat4 Scene::MeasureParent(uint32_t slot)
 	std::vector<uint32_t> unknown;
 	for (above = slot; above != None && !m_DeepPoses.Find(above); above = m_Nodes[above].Parent)
 		unknown.push_back(above);
-	for (auto next = unknown.rbegin(); next != unknown.rend(); ++next)
-		m_DeepPoses.Add(*next, m_Nodes[*next].Parent, transforms.Get(*next));
+	for (; !unknown.empty(); unknown.pop_back())
+		m_DeepPoses.Add(unknown.back(), m_Nodes[unknown.back()].Parent, transforms.Get(unknown.back()));
 	return m_DeepPoses.Find(slot)->World;
 }
 

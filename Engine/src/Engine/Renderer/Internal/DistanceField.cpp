@@ -11,7 +11,7 @@ namespace Engine {
 namespace {
 
 using Float4 = Simd<float>;
-constexpr int Spread = Font::Spread, Lanes = int(Float4::size);
+constexpr int Spread = Font::Spread, FloatLanes = int(Float4::size);
 constexpr uint8_t Half = 128;
 
 /// How far a pixel's centre lies inside a straight edge that leaves this much of the pixel covered.
@@ -50,14 +50,14 @@ std::optional<glm::vec2> FindEdge(const uint8_t* pixel, int stride)
 /// Lowers the squared distances around a pixel to those from a point near it.
 void SpreadFrom(float* squares, int stride, glm::vec2 point)
 {
-	constexpr std::array<float, Lanes> laneNumbers = {0.0f, 1.0f, 2.0f, 3.0f};
-	constexpr int blocks = 2 * Spread / Lanes;
+	constexpr std::array<float, FloatLanes> laneNumbers = {0.0f, 1.0f, 2.0f, 3.0f};
+	constexpr int blocks = 2 * Spread / FloatLanes;
 	// The pixels within reach are those from `first` on, in each direction.
 	const glm::ivec2 first = glm::ivec2(glm::greaterThan(point, glm::vec2(0.0f))) - Spread;
 	std::array<Float4, blocks> across;
 	for (int i = 0; i < blocks; i++)
 	{
-		const Float4 x = Float4::load_unaligned(laneNumbers.data()) + (float(first.x + i * Lanes) - point.x);
+		const Float4 x = Float4::load_unaligned(laneNumbers.data()) + (float(first.x + i * FloatLanes) - point.x);
 		across[size_t(i)] = x * x;
 	}
 	for (int y = first.y; y < first.y + 2 * Spread; y++)
@@ -67,7 +67,7 @@ void SpreadFrom(float* squares, int stride, glm::vec2 point)
 		for (const Float4& block : across)
 		{
 			xsimd::min(Float4::load_unaligned(cells), block + down).store_unaligned(cells);
-			cells += Lanes;
+			cells += FloatLanes;
 		}
 	}
 }
@@ -84,13 +84,13 @@ GreyImage MakeDistanceField(const uint8_t* coverage, uint32_t width, uint32_t he
 	for (size_t y = 0; y < height; y++)
 		std::memcpy(&field.Pixels[getRowStart(y)], coverage + y * width, width);
 
-	std::vector<float> distances(AlignUp<size_t>(count, Lanes), float(Spread * Spread));
+	std::vector<float> distances(AlignUp<size_t>(count, FloatLanes), float(Spread * Spread));
 	for (size_t y = 0; y < height; y++)
 		for (size_t i = getRowStart(y); i < getRowStart(y) + width; i++)
 			if (const auto edge = field.Pixels[i] > 0 ? FindEdge(&field.Pixels[i], stride) : std::nullopt)
 				SpreadFrom(&distances[i], stride, *edge);
 
-	for (size_t i = 0; i < distances.size(); i += Lanes)
+	for (size_t i = 0; i < distances.size(); i += FloatLanes)
 		(xsimd::sqrt(Float4::load_unaligned(&distances[i])) * (float(Half) / Spread) + 0.5f)
 		    .store_unaligned(&distances[i]);
 	uint8_t* const pixels = field.Pixels.data();

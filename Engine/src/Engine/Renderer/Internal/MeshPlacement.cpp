@@ -64,7 +64,7 @@ void MeshPlacement::Forget()
 
 void MeshPlacement::Unlink()
 {
-	for (MeshBuffer::User& link : m_Links)
+	for (const MeshBuffer::User& link : m_Links)
 		link.Leave();
 	m_Links.clear();
 	m_IsPlaced = false;
