@@ -12,6 +12,7 @@ namespace Engine {
 class DeepPoses
 {
 public:
+	/// One entity, as it was measured.
 	struct Pose
 	{
 		Transform Local;
