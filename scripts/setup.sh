@@ -20,7 +20,7 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 	display_packages=(xvfb xauth)
 	test_packages=(
 		"${display_packages[@]}" "${deb_packages[@]}" git lua5.4 libgtest-dev libgmock-dev
-		xdotool x11-apps openbox wmctrl fonts-droid-fallback
+		xdotool x11-apps x11-utils openbox wmctrl fonts-droid-fallback
 	)
 	lint_packages=(clang-format clang-tidy shellcheck)
 	sanitizer_packages=(clang libclang-rt-dev llvm)

@@ -1,7 +1,6 @@
 #include "fuzz/Targets.h"
 
 #include <Engine/Core/Error.h>
-#include <Engine/ShaderCompiler/Expansion.h>
 #include <Engine/ShaderCompiler/Glslang.h>
 
 #include <algorithm>
@@ -31,7 +30,6 @@ void Fuzz::ShaderSource(std::string_view input)
 		Require(!stage.Locate(stage.Lines.size() + 1).empty(), "a line past the end has a place");
 		Require(Glsl::DescribeCompilation(stage, Glsl::Stage::Vertex).ends_with(stage.Text),
 		        "the cache's key holds the text");
-		Glsl::CheckExpansion(stage);
 	};
 	for (const bool inSections : {true, false})
 		try

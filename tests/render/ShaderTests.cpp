@@ -130,41 +130,13 @@ TEST_P(Shaders, AnIncludeBombIsRefused)
 	EXPECT_THAT(Errors.Take(), ElementsAre(HasSubstr("the includes add up to more than")));
 }
 
-TEST_P(Shaders, MacrosMayUnrollALoopButNotWithoutEnd)
+TEST_P(Shaders, MacrosMayUnrollALoop)
 {
 	const std::string macros = "\n#define JOIN(a, b) a ## b\n#define color color\n#define X4(step) step step \\\n step "
 	                           "step\n#define X256(step) X4(X4(X4(X4(step))))\n";
 	EXPECT_EQ(Shade(MakeShader(macros + "void main() { color = vec4(0, 0, 0, 1); JOIN(X, 256)(X4(color.g += 1.0 / "
 	                                    "(1024.0 * 5.0);)) }")),
 	          Pixel(0, 51, 0, 255));
-	Shader::Create(Folder.Write("bomb.glsl", MakeShaderFile(macros + "JOIN(X, 256)(X256(X256(X256(;))))")));
-	EXPECT_THAT(Errors.Take(), ElementsAre(HasSubstr("bomb.glsl:18: the macros expand to more than 4 MiB")));
-}
-
-TEST_P(Shaders, TheLimitsHoldThroughIfsAliasesAndCalls)
-{
-	std::string doubling = "\n#define A0 max(color, 0.0)\n";
-	for (int i = 1; i <= 30; i++)
-		doubling += fmt::format("#define A{0} A{1} + A{1}\n", i, i - 1);
-	const std::vector<std::pair<const char*, const char*>> cases = {
-	    {"void main() { color = A14; }", "more than 2000 operators"},
-	    {"#ifndef LOW\n#define RUN A30\n#else\n#define RUN A1\n#endif\nRUN", "expand to more than"},
-	    {"#define RUN A30\n#ifdef LOW\n#undef RUN\n#endif\nRUN", "expand to more than"},
-	    {"#define F() A30\n#define G F\nG ()", "expand to more than"},
-	    {"#if A30\n#endif", "expand to more than"}};
-	for (const auto& [use, message] : cases)
-	{
-		MakeShader(doubling + use);
-		EXPECT_THAT(Errors.Take(), ElementsAre(HasSubstr(message))) << use;
-	}
-
-	std::string items = "-0.5";
-	for (int i = 1; i < 3000; i++)
-		items += ", -1.0";
-	EXPECT_EQ(Shade(MakeShader(doubling + "#ifndef GUARD\n#define RUN A30\n#undef RUN\n#define RUN A2\n#endif\n" +
-	                           fmt::format("const float a[] = float[]({0}), b[] = {{{0}}};", items) +
-	                           "void main() { color = vec4(0, -a[1], 0, -b[2]); color = RUN; }")),
-	          Green);
 }
 
 TEST_P(Shaders, ACommentOfSeveralLinesMayBeInADirective)

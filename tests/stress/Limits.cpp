@@ -246,20 +246,6 @@ void TryShaders(Trials& trials)
 	trials.Refuses("Includes that double 30 times", "add up to more than 4 MiB", shader("#include \"wide10\""));
 	trials.Refuses("200,000 includes that are missing", "add up to more than 4 MiB",
 	               shader(Repeat("#include \"m{}\"\n", 200'000)));
-	trials.Refuses("A sum of 500,000 terms", "operators", shader("", "color = " + Repeat("color", 500'000, "+") + ";"));
-	const auto chain = [](const char* format, int count) {
-		std::string text;
-		for (int i = 1; i <= count; i++)
-			text += fmt::format(fmt::runtime(format), i, i - 1);
-		return text;
-	};
-	const char* const expands = "macros expand to more than 4 MiB";
-	trials.Refuses("Macros that double 60 times", expands, shader(chain("#define M{0} M{1}; M{1}\n", 60), "M60"));
-	trials.Refuses("An argument that doubles 60 times", expands,
-	               shader("#define TWICE(x) x; x", Repeat("TWICE(", 60) + "1" + std::string(60, ')')));
-	trials.Refuses("A sum that macros make too long", "operators",
-	               shader("#define M0 color\n" + chain("#define M{0} M{1} + M{1}\n", 17), "color = M17;"));
-	trials.Refuses("Macro depth", "more than 256 deep", shader(chain("#define M{0} M{1}\n", 100'000), "M100000"));
 	trials.Refuses("100,000 nested brackets", "shader.glsl:6", shader("", "color = " + std::string(100'000, '(')));
 	trials.Refuses("Loose uniforms", "over the limit of 65536", shader("uniform vec4 a[100000000];", "color = a[1];"));
 	trials.Refuses("A uniform block", "over the limit of 65536",

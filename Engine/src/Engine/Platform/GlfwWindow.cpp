@@ -2,7 +2,6 @@
 
 #include "Engine/Core/Error.h"
 #include "Engine/Events/WindowEvents.h"
-#include "Engine/Platform/DeadWindowManager.h"
 
 #include <volk.h> // Makes GLFW declare its Vulkan functions.
 
@@ -37,7 +36,6 @@ Ref<void> GlfwWindow::StartLibrary()
 	if (glfwPlatformSupported(GLFW_PLATFORM_X11) && (std::getenv("DISPLAY") || !std::getenv("WAYLAND_DISPLAY")))
 		glfwInitHint(GLFW_PLATFORM, GLFW_PLATFORM_X11);
 #endif
-	const Ref<void> connection = ForgetDeadWindowManager();
 	if (!glfwInit())
 		throw Error("Cannot open a window ({}). Run on a desktop, or add --headless to draw without one.",
 		            TakeGlfwError());

@@ -1,7 +1,6 @@
 #include "Engine/ShaderCompiler/Glslang.h"
 
 #include "Engine/Core/Error.h"
-#include "Engine/ShaderCompiler/Expansion.h"
 #include "Engine/ShaderCompiler/SpirvModule.h"
 
 #include <glslang/Public/ResourceLimits.h>
@@ -230,7 +229,6 @@ private:
 StageSpirv CompileStage(const StageSource& source, Stage stage)
 {
 	[[maybe_unused]] static const bool started = glslang::InitializeProcess();
-	CheckExpansion(source);
 	StageSpirv result;
 	bool hasInitializers = false;
 	{
