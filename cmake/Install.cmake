@@ -3,7 +3,7 @@ include(CMakePackageConfigHelpers)
 include(GNUInstallDirs)
 
 install(TARGETS Engine EngineVendor EXPORT Engine INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
-install(DIRECTORY Engine/src/ TYPE INCLUDE FILES_MATCHING PATTERN *.h REGEX "/(Backends|Internal|ShaderCompiler)$" EXCLUDE)
+install(DIRECTORY Engine/src/ TYPE INCLUDE FILES_MATCHING PATTERN *.h REGEX "/(Backends|Internal|ShaderCompiler|Shaders)$" EXCLUDE)
 install(FILES README.md CHANGELOG.md TYPE DOC)
 install(DIRECTORY docs TYPE DOC PATTERN Doxyfile EXCLUDE)
 install(DIRECTORY tests/reference tests/samples DESTINATION ${CMAKE_INSTALL_DOCDIR}/tests) # The manual links to them.

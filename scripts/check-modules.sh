@@ -13,12 +13,18 @@ declare -A allowed=(
 	[Backends/OpenGL]="Gpu glad"
 	[Backends/Vulkan]="Gpu volk.h"
 	[ShaderCompiler]="Gpu glslang spirv_cross spirv-tools"
-	[Renderer]="Math Gpu ShaderCompiler"
-	[Lighting]="Math Renderer"
-	[Model]="Math Renderer Lighting assimp"
-	[Scene]="Math Renderer Lighting Model"
-	[UI]="Math Events Platform Gpu Renderer Lighting Model Scene imgui"
-	[App]="Math Events Platform Gpu Backends/OpenGL Backends/Vulkan ShaderCompiler Renderer Lighting Model Scene UI imgui"
+	[Assets]=""
+	[Renderer]="Math Gpu ShaderCompiler Assets"
+	[Text]="Math Assets Renderer"
+	[Models]="Math Assets Renderer assimp"
+	[UI]="Math Events Platform Gpu Assets Renderer Text imgui"
+	[World]="Math Assets Renderer Models"
+	[Render3D]="Math Renderer Models World"
+	[Render2D]="Math Renderer Text World"
+	[Scripting]="Events World"
+	[App]="Math Events Platform Gpu Backends/OpenGL Backends/Vulkan Assets Renderer UI World Render3D Render2D Scripting"
+	[Editor]="Math Events Assets Renderer Models UI World Render3D App imgui"
+	[Testing]="Renderer App imgui"
 )
 module_pattern='^(Backends/[^/]+|[^/]+)/'
 library_pattern='^(GLFW|glad|GL|EGL|vulkan|volk\.h|glslang|spirv_cross|spirv-tools|imgui|assimp)'
@@ -38,8 +44,11 @@ while IFS=: read -r file line text; do
 	if [[ ! -v allowed[$module] || " Core $module ${allowed[$module]} " != *" $used "* ]]; then
 		echo "$file:$line: $module may not include $used" >&2
 		status=1
+	elif [[ $header == Engine/*/Internal/* && $used != "$module" ]]; then
+		echo "$file:$line: $module may not include the Internal of $used" >&2
+		status=1
 	fi
-done < <(grep -rnE '^\s*#\s*include' -- *)
+done < <(grep -rnE --exclude='*.glsl' '^\s*#\s*include' -- *)
 # MinGW has some of POSIX, so compiling for Windows does not find all of these.
 platform_files=(--exclude={System,SharedLibrary,HeadlessContext}.cpp)
 system_headers='unistd|dlfcn|fcntl|dirent|pthread|poll|spawn|strings|windows|egl|(sys|linux|X11|EGL)/.*'

@@ -7,9 +7,9 @@
 #include "Engine/Core/Files.h"
 #include "Engine/Core/Image.h"
 #include "Engine/Core/Log.h"
-#include "Engine/Core/Profiler.h"
-#include "Engine/Core/Timer.h"
-#include "Engine/Core/Timestep.h"
+#include "Engine/Core/Time/Profiler.h"
+#include "Engine/Core/Time/Timer.h"
+#include "Engine/Core/Time/Timestep.h"
 #include "Engine/Core/UUID.h"
 
 #include "Engine/Math/Camera.h"
@@ -24,20 +24,25 @@
 #include "Engine/Renderer/Mesh.h"
 #include "Engine/Renderer/RenderCommand.h"
 #include "Engine/Renderer/Renderer.h"
-#include "Engine/Renderer/Renderer2D.h"
 
-#include "Engine/Lighting/LitRenderer.h"
-#include "Engine/Model/Model.h"
-
-#include "Engine/Scene/Fields.h"
-#include "Engine/Scene/Script.h"
-
+#include "Engine/Assets/Assets.h"
+#include "Engine/Models/Model.h"
 #include "Engine/UI/Widgets.h"
+
+#include "Engine/World/CameraComponent.h"
+#include "Engine/World/Components.h"
+#include "Engine/World/Prefab.h"
+#include "Engine/World/SceneView.h"
+
+#include "Engine/Render2D/Render2D.h"
+#include "Engine/Render2D/Renderer2D.h"
+#include "Engine/Render3D/Render3D.h"
+#include "Engine/Scripting/Script.h"
 
 #include "Engine/App/Application.h"
 #include "Engine/App/CameraControllers.h"
-#include "Engine/App/SceneEditor.h"
-#include "Engine/App/TestApp.h"
+#include "Engine/Editor/SceneEditor.h"
+#include "Engine/Testing/TestApp.h"
 
 #include <glm/gtc/matrix_transform.hpp>
 #include <glm/gtc/type_ptr.hpp>

@@ -14,6 +14,7 @@ void SandboxLayer::Open(const SceneInfo& scene)
 {
 	Application& app = Application::Get();
 	app.PopLayer(m_Scene);
+	delete std::exchange(m_Scene, nullptr);
 	RenderCommand::Reset();
 	Renderer::SetMerging(m_Launch.Merge);
 	Input::SetCursorLocked(false);

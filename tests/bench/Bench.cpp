@@ -4,7 +4,7 @@
 #include "support/Process.h"
 
 #include <Engine/Core/Error.h>
-#include <Engine/Core/Timer.h>
+#include <Engine/Core/Time/Timer.h>
 
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>

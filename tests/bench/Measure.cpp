@@ -1,8 +1,8 @@
 #include "Measure.h"
 
 #include <Engine/Core/Error.h>
-#include <Engine/Core/Heap.h>
-#include <Engine/Core/Timer.h>
+#include <Engine/Core/System/Heap.h>
+#include <Engine/Core/Time/Timer.h>
 
 #include <ctime>
 

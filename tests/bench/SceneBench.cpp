@@ -72,6 +72,77 @@ private:
 
 }
 
+/// Play and Stop beside a load, for entities that each have a script with a field.
+static void TimePlaying(size_t count)
+{
+	struct Mover : ScriptableEntity
+	{
+		void ListFields(Fields& fields) override { fields("Speed", Speed); }
+		void OnUpdate(Timestep step) override { GetComponent<Transform>().Translation.x += Speed * step; }
+		float Speed = 1.0f;
+	};
+	RegisterScript<Mover>("Mover");
+	for (const bool scripted : {false, true})
+	{
+		Application app({.Api = Backend::OpenGL, .UI = false});
+		auto& layer = app.PushLayer<CubesLayer>(count);
+		if (scripted)
+			layer.Stage.Each<Transform>(
+			    [](Entity entity, Transform&) { entity.AddComponent<NativeScriptComponent>().Bind("Mover"); });
+		const TempFolder folder;
+		layer.Stage.Save(folder / "scene.json");
+		const double load = Time(3, [&] { layer.Stage.Load(folder / "scene.json"); });
+		std::vector<double> play, update, stop;
+		for (int run = 0; run < 5; run++)
+		{
+			play.push_back(Time(1, [&] { layer.Editor.Play(); }));
+			update.push_back(Time(5, [&] { layer.Stage.OnUpdate(1.0f / 60.0f); }));
+			stop.push_back(Time(1, [&] { layer.Editor.Stop(); }));
+		}
+		fmt::print("| {}{} | {:.0f} | {:.1f} | {:.2f} | {:.1f} | {:.2f} | {:.2f} |\n", count,
+		           scripted ? " with scripts" : "", load, Median(play), Median(play) / load, Median(stop),
+		           Median(stop) / load, Median(update));
+	}
+}
+
+static void TimePrefab(size_t parts)
+{
+	constexpr size_t entities = 50'000;
+	const auto makeByHand = [&](Scene& scene) {
+		Entity root;
+		for (size_t i = 0; i < parts; i++)
+		{
+			const Entity part = scene.CreateEntity("Part");
+			part.GetTransform().Translation.x = float(i);
+			part.AddComponent<MeshComponent>();
+			part.AddComponent<MaterialComponent>(glm::vec4(0.5f));
+			if (root)
+				part.SetParent(root, false);
+			else
+				root = part;
+		}
+	};
+	const TempFolder folder;
+	const std::string path = (folder / "prefab.json").string();
+	Scene source;
+	makeByHand(source);
+	source.Save(path);
+	std::array<std::vector<double>, 2> times;
+	for (size_t run = 0; run < 22; run++)
+	{
+		Scene scene;
+		scene.Instantiate(path);
+		times[run % 2].push_back(Time(1,
+		                              [&] {
+			                              for (size_t i = 0; i < entities / parts; i++)
+				                              run % 2 == 0 ? makeByHand(scene) : void(scene.Instantiate(path));
+		                              }) *
+		                         1000.0 / double(entities) * double(parts));
+	}
+	fmt::print("| {} | {:.2f} | {:.2f} | {:.2f} |\n", parts, Median(times[0]), Median(times[1]),
+	           Median(times[1]) / Median(times[0]));
+}
+
 int main()
 try
 {
@@ -99,6 +170,11 @@ try
 		           count, loop, scene, scene / loop, turningLoop, turningScene, turningScene / turningLoop,
 		           edited - scene, pick, save, load);
 	}
+	fmt::print("\n| Entities | Load | Play | ÷ load | Stop | ÷ load | OnUpdate |\n|---|--:|--:|--:|--:|--:|--:|\n");
+	TimePlaying(100'000);
+	fmt::print("\n| Entities in a prefab | By hand, µs | Instantiate | ÷ by hand |\n|--:|--:|--:|--:|\n");
+	for (const size_t parts : {1, 10, 1000})
+		TimePrefab(parts);
 	return 0;
 }
 catch (const std::exception& error)

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <Engine/Core/Timer.h>
+#include <Engine/Core/Time/Timer.h>
 
 #include <algorithm>
 #include <functional>

@@ -2,7 +2,7 @@
 #include "Measure.h"
 
 #include <Engine/Core/Error.h>
-#include <Engine/Core/Timer.h>
+#include <Engine/Core/Time/Timer.h>
 
 #include <glad/gl.h>
 

@@ -3,7 +3,7 @@
 
 #include <Engine/Core/Error.h>
 #include <Engine/Core/Files.h>
-#include <Engine/Model/Internal/Source.h>
+#include <Engine/Models/Internal/Source.h>
 
 #include <nlohmann/json.hpp>
 

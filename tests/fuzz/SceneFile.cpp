@@ -1,13 +1,28 @@
 #include "fuzz/Targets.h"
 #include "support/Process.h"
 
-#include <Engine/Core/Files.h>
-#include <Engine/Scene/Scene.h>
+#include <Engine.h>
 
 void Fuzz::SceneFile(std::string_view input)
 {
 	using namespace Engine;
 	static const TempFolder folder;
+	[[maybe_unused]] static const bool prepared = [] {
+		struct Route
+		{
+			Entity Target;
+			std::vector<Transform> Stops;
+			Ref<Prefab> Cargo;
+		};
+		RegisterComponent<Route>("Route", [](Route& route, Fields& fields) {
+			fields("Target", route.Target);
+			fields("Stops", route.Stops);
+			fields("Cargo", route.Cargo);
+		});
+		folder.Write("part.json", R"({"format": "engine-scene", "version": 2, "entities": [{"id": "1", "components":
+			{"Route": {"Target": "3"}}}, {"id": "2", "parent": "1", "components": {"Mesh": {}}}, {"id": "3", "parent": "2"}]})");
+		return true;
+	}();
 	const std::filesystem::path path = folder / "scene.json";
 	Files::Write(path, input, false);
 

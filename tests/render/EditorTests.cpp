@@ -1,4 +1,5 @@
 #include "support/SandboxTest.h"
+#include "support/SceneFileTest.h"
 
 class Editing : public SandboxTest
 {
@@ -220,6 +221,78 @@ TEST_P(Editing, FramesPausesAndSteps)
 	EXPECT_NEAR(glm::degrees(Stage->FindEntityByName("Spinning cube").GetTransform().Rotation.y), 35.0f / 60.0f, 1e-4f);
 }
 
+TEST_P(Editing, WhatScriptsDoIsNotSavedAndStopPutsItBack)
+{
+	const Entity spinner = Editor->Selected = Stage->FindEntityByName("Spinning cube");
+	Editor->OnUpdate(1.0f);
+	App().Drag(OnGizmo({0, 0.8f, 0}), OnGizmo({0, 1.4f, 0}));
+	App().PushLayer<ScriptedLayer>().ImGuiRender = [&] {
+		ImGui::SetNextWindowPos({20, 600});
+		ImGui::Begin("Mine");
+		UI::EditTransform("", Cube.GetTransform());
+		ImGui::End();
+	};
+	App().EnterText("Mine/Scale/X/##Value", U"3");
+	const Transform playing = spinner.GetTransform();
+	ASSERT_GT(playing.Rotation.y, 0.5f);
+	Control(Key::S);
+	App().EnterText("/##Path", (Folder / "level.json").u32string());
+	Scene saved;
+	saved.Load(Folder / "level.json");
+	const Transform authored{playing.Translation, {playing.Rotation.x, 0.0f, 0.0f}, playing.Scale};
+	EXPECT_EQ(saved.GetEntityByUUID(spinner.GetUUID()).GetTransform(), authored);
+	EXPECT_EQ(saved.GetEntityByUUID(Cube.GetUUID()).GetTransform().Scale.x, 3.0f);
+
+	ClickWidget("Tools/Stop");
+	EXPECT_EQ(Editor->OnUpdate(1.0f), 0.0f);
+	EXPECT_EQ(spinner.GetTransform(), authored);
+	for (int i = 0; i < 2; i++)
+		Control(Key::Z);
+	EXPECT_EQ(spinner.GetTransform().Translation.y, 3.4f);
+	ClickWidget("Tools/Play");
+	EXPECT_EQ(Editor->OnUpdate(1.0f), 1.0f);
+}
+
+TEST_P(Editing, TheInspectorEditsReferencesListsAndGroups)
+{
+	Quest::Register();
+	Editor->Stop();
+	const Quest& quest = (Editor->Selected = Stage->CreateEntity()).AddComponent<Quest>(Quest{.Route = {{1, 1, 1}}});
+	App().Resize(1280, 1200);
+	App().Drag(FindRow(Cube), App().FindWidget("Properties/Quest/##Target"));
+	EXPECT_EQ(quest.Target, Cube);
+	ClickWidget("Properties/Quest/Prize/##Giver");
+	ClickWidget(fmt::format("/##{:016x}", uint64_t(Cube.GetUUID())));
+	EXPECT_EQ(quest.Prize.Giver, Cube);
+	ClickWidget("Properties/Quest/Route/Add");
+	App().EnterText("Properties/Quest/Route/2/2/Y/##Value", U"5");
+	ClickWidget("Properties/Quest/Route/2/Up");
+	EXPECT_THAT(quest.Route, ElementsAre(glm::vec3(0, 5, 0), glm::vec3(1)));
+	ClickWidget("Properties/Quest/Route/1/×");
+	EXPECT_THAT(quest.Route, ElementsAre(glm::vec3(1)));
+	Control(Key::Z);
+	EXPECT_EQ(quest.Route.size(), 2u);
+}
+
+TEST_P(Editing, APrefabIsAddedFollowsItsFileAndIsUnpacked)
+{
+	const auto write = [&](const std::string& name) {
+		return Folder.Write("part.json",
+		                    SceneFileTest::Wrap(R"({"id": "1"}, {"id": "2", "parent": "1", "name": ")" + name + "\"}"));
+	};
+	ClickWidget("Hierarchy/Create");
+	ClickWidget("/Prefab…");
+	App().EnterText("/##Path", write("Old").u32string());
+	const Entity part = Editor->Selected.GetFirstChild();
+	write("Newer");
+	EXPECT_TRUE(StepUntil([&] { return part.GetName() == "Newer"; }));
+	ClickWidget("Properties/Unpack");
+	EXPECT_FALSE(Prefab::FindInstance(part));
+	Control(Key::Z);
+	ClickWidget("Tools/Stop");
+	EXPECT_EQ(Prefab::FindInstance(part), Editor->Selected);
+}
+
 TEST_P(Editing, UnsavedEditsAreNotLostWithoutAsking)
 {
 	App().TapKey(Key::Delete);
@@ -267,6 +340,77 @@ TEST_P(SceneDrawing, ItsCameraSeesTranslucentMeshesFromBackToFront)
 	App().PushLayer<ScriptedLayer>().Update = [&](Timestep) { scene.Render(); };
 	App().Step();
 	EXPECT_THAT(TestApp::Capture().At(32, 32), IsNear(Pixel(128, 64, 64, 255), 1));
+}
+
+TEST_P(SceneDrawing, TheHierarchyDecidesBetweenCamerasAndBetweenQuadsInOnePlane)
+{
+	for (const Pixel color : {Red, Green})
+		SavePng({color.r + 1u, 1, std::vector(color.r + 1u, color)}, Folder / fmt::format("{}.png", color.r));
+	for (const bool lit : {false, true})
+	{
+		Scene scene;
+		const auto addQuad = [&](float x, Pixel color) {
+			const Entity quad = scene.CreateEntity();
+			const Ref<Texture2D> texture = Assets::Get<Texture2D>(Folder / fmt::format("{}.png", color.r));
+			quad.GetTransform().Translation.x = x;
+			quad.AddComponent<MeshComponent>(MeshLibrary::Get("quad"));
+			if (lit)
+				quad.AddComponent<StandardMaterial>(StandardMaterial{.Unlit = true, .BaseColorMap = texture});
+			else
+				quad.AddComponent<MaterialComponent>(glm::vec4(1.0f), texture);
+			return quad;
+		};
+		const auto addCamera = [&](float x) {
+			const Entity camera = scene.CreateEntity();
+			camera.GetTransform().Translation = {x, 0, 3};
+			camera.AddComponent<CameraComponent>();
+			return camera;
+		};
+		const Entity spare = addCamera(50), first = addCamera(0), second = addCamera(50), aside = addQuad(1.5f, Green);
+		scene.Place(spare, {}, {});
+		addQuad(0, Red);
+		const Entity top = addQuad(0, Green);
+		auto& layer = App().PushLayer<ScriptedLayer>();
+		layer.Update = [&](Timestep) { scene.Render(); };
+		const auto look = [&] {
+			App().Step();
+			const Pixel middle = TestApp::Capture().At(32, 32);
+			return middle.g > middle.r + 50 ? "green" : middle.r > middle.g + 50 ? "red" : "nothing";
+		};
+		EXPECT_STREQ(look(), "green") << lit;
+		scene.DestroyEntity(aside);
+		scene.DestroyEntity(spare);
+		EXPECT_STREQ(look(), "green") << lit;
+		scene.Place(top, {}, first);
+		EXPECT_STREQ(look(), "red") << lit;
+		scene.Save(Folder / "quads.json");
+		scene.Place(second, {}, first);
+		EXPECT_STREQ(look(), "nothing") << lit;
+		scene.Load(Folder / "quads.json");
+		EXPECT_STREQ(look(), "red") << lit;
+		App().PopLayer(&layer);
+	}
+}
+
+TEST_P(SceneDrawing, EachPressReachesOneFixedStepOfAScript)
+{
+	struct Jumper : ScriptableEntity
+	{
+		void OnFixedUpdate(Timestep) override { Jumps += Input::WasKeyPressedThisFrame(Key::Space); }
+		int Jumps = 0;
+	};
+	for (const float step : {1.0f / 250.0f, 1.0f / 20.0f})
+	{
+		Scene scene;
+		auto& script = scene.CreateEntity().AddComponent<NativeScriptComponent>();
+		script.Bind<Jumper>();
+		auto& layer = App().PushLayer<ScriptedLayer>();
+		layer.Update = [&](Timestep) { scene.OnUpdate(step); };
+		for (int i = 0; i < 3; i++)
+			App().TapKey(Key::Space, 6);
+		EXPECT_EQ(script.Find<Jumper>()->Jumps, 3) << step;
+		App().PopLayer(&layer);
+	}
 }
 
 TEST_P(SceneDrawing, AHierarchy10000DeepIsDrawnEditedSavedAndLoaded)

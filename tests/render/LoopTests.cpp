@@ -174,3 +174,33 @@ TEST_P(Loop, AResizeToNothingAndBackKeepsThePicture)
 	EXPECT_EQ(before.At(32, 32), Red);
 	EXPECT_EQ(CountDifferences(TestApp::Capture(), before), 0u);
 }
+
+TEST_P(Loop, APoppedLayerMayBeDeletedAsHazelTeaches)
+{
+	struct alignas(64) Noisy final : Layer
+	{
+		explicit Noisy(std::string& calls) : Calls(calls) {}
+		~Noisy() override { Calls += "gone "; }
+		void OnDetach() override { Calls += "detach "; }
+
+		std::string& Calls;
+	};
+	for (const bool inHook : {false, true})
+		for (const bool deletes : {false, true})
+		{
+			std::string calls;
+			auto* const layer = new Noisy(calls);
+			App().PushLayer(layer);
+			const auto pop = [&] {
+				App().PopLayer(layer);
+				if (deletes)
+					delete layer;
+			};
+			if (inHook)
+				Render(pop);
+			else
+				pop();
+			App().Step();
+			EXPECT_EQ(calls, "detach gone ") << inHook << deletes;
+		}
+}

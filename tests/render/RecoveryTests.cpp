@@ -1,29 +1,16 @@
+#include "support/EditorLayer.h"
 #include "support/Support.h"
 
 #include <csignal>
 
 namespace fs = std::filesystem;
 
-namespace {
-
-struct EditorLayer : Layer
-{
-	void OnEvent(Event& event) override { Editor.OnEvent(event); }
-	void OnImGuiRender() override { Editor.OnImGuiRender(); }
-	void Add(const char* name) { Editor.History.NoteCreated(Stage.CreateEntity(name)); }
-
-	Scene Stage;
-	SceneEditor Editor{Stage};
-};
-
-}
-
 class Recovery : public BackendTest
 {
 public:
 	EditorLayer& Launch()
 	{
-		ApplicationSpecification specification = TestApp::MakeSpecification(GetParam(), 320, 200);
+		ApplicationSpecification specification = TestApp::MakeSpecification(GetParam(), 480, 320);
 		specification.RecoveryFolder = State;
 		return Start(specification).PushLayer<EditorLayer>();
 	}
@@ -128,6 +115,94 @@ TEST_P(Recovery, ADamagedCopyIsNamedAndAFolderThatCannotBeMadeIsNoError)
 	State = Folder.Write("file", "") / "state";
 	Launch().Add("Unkept");
 	App().Step();
+}
+
+TEST_P(Recovery, TheCopyLastsAsLongAsTheEditsWhenADiscardLeadsNowhere)
+{
+	EditorLayer& first = Launch();
+	first.Add("Kept");
+	first.Editor.Document.Open(Folder.Write("damaged.json", "{"));
+	Answer("Discard");
+	Answer("OK");
+	EXPECT_THAT(Errors.Take(), ElementsAre(HasSubstr("damaged.json")));
+	EXPECT_EQ(CountCopies(), 1);
+	EditorLayer& second = Launch();
+	Answer("Recover");
+	EXPECT_TRUE(second.Stage.FindEntityByName("Kept"));
+}
+
+TEST_P(Recovery, WhatCannotBeSavedCostsOnlyItself)
+{
+	struct Nameless : ScriptableEntity
+	{
+	};
+	EditorLayer& first = Launch();
+	const Entity odd = first.Stage.CreateEntity("Odd");
+	odd.AddComponent<NativeScriptComponent>().Bind<Nameless>();
+	odd.AddComponent<MeshComponent>(Mesh::Cube().Upload());
+	odd.AddComponent<MaterialComponent>(glm::vec4(0.5f), MakeSolidTexture(Red));
+	first.Add("Plain");
+	EditorLayer& second = Launch();
+	Answer("Recover");
+	EXPECT_TRUE(second.Stage.FindEntityByName("Plain"));
+	EXPECT_EQ(second.Stage.FindEntityByName("Odd").GetComponent<MaterialComponent>().Color, glm::vec4(0.5f));
+}
+
+TEST_P(Recovery, ASaveAsksIfAnotherProgramHasSavedTheFile)
+{
+	const fs::path file = Folder / "level.json";
+	for (const bool afterACrash : {false, true})
+	{
+		Scene theirs;
+		theirs.Save(file);
+		EditorLayer* layer = &Launch();
+		layer->Stage.Load(file);
+		layer->Add("Mine");
+		theirs.CreateEntity("Theirs");
+		theirs.Save(file);
+		if (afterACrash)
+		{
+			layer = &Launch();
+			Answer("Recover");
+		}
+		App().TapKeys(Key::LeftControl, Key::S);
+		Answer("Cancel");
+		EXPECT_THAT(Files::Read(file, 1 << 20), HasSubstr("Theirs"));
+		App().TapKeys(Key::LeftControl, Key::S);
+		Answer("Replace");
+		EXPECT_THAT(Files::Read(file, 1 << 20), HasSubstr("Mine"));
+		layer->Add("More");
+		App().TapKeys(Key::LeftControl, Key::S);
+		EXPECT_THAT(Files::Read(file, 1 << 20), HasSubstr("More")) << "its own save is no reason to ask";
+	}
+}
+
+TEST_P(Recovery, TheEditorFollowsALoadByCodeAndKeepsTheEditsFromBeforeIt)
+{
+	for (const char* name : {"one", "two"})
+	{
+		Scene level;
+		level.CreateEntityWithUUID(1, name);
+		level.Save(Folder / name);
+	}
+	const std::string one = Files::Read(Folder / "one", 1 << 20);
+	EditorLayer& layer = Launch();
+	layer.Editor.Document.Open(Folder / "one");
+	layer.Add("Unsaved");
+	layer.Stage.Load(Folder / "two");
+	App().TapKeys(Key::LeftControl, Key::Z);
+	EXPECT_EQ(layer.Stage.GetEntityCount(), 1u);
+	layer.Add("Second");
+	App().TapKeys(Key::LeftControl, Key::S);
+	EXPECT_EQ(Files::Read(Folder / "one", 1 << 20), one);
+	EXPECT_THAT(Files::Read(Folder / "two", 1 << 20), HasSubstr("Second"));
+	EXPECT_EQ(CountCopies(), 1);
+
+	App().Resize(1200, 500);
+	App().Click(App().FindWidget("Set aside/Go back to them"));
+	App().TapKeys(Key::LeftControl, Key::S);
+	EXPECT_THAT(Files::Read(Folder / "one", 1 << 20), HasSubstr("Unsaved"));
+	EXPECT_EQ(CountCopies(), 0);
 }
 
 TEST_P(Recovery, TestsAndHeadlessRunsHaveNoFolder)

@@ -277,10 +277,22 @@ void TryScenes(Trials& trials)
 		        1'000'001, ",\n");
 	    }));
 	trials.Refuses("Nesting", "more than 64 deep", scene([&] { return unknown + std::string(10 * MiB, '['); }));
-	trials.Refuses("Objects in an entity", "more than 1000 objects",
-	               scene([&] { return unknown + Repeat("{{}}", 500'000, ","); }));
+	trials.Refuses("Objects in an entity", "more than 1048576 values",
+	               scene([&] { return unknown + Repeat("{{}}", 5'000'000, ","); }));
 	trials.Refuses("Values in an entity", "more than 1048576 values",
 	               scene([&] { return unknown + Repeat("0", 20'000'000, ","); }));
+	// Each file holds that many instances of the next.
+	const auto nest = [&](const std::string& name, int depth, size_t width) {
+		trials.Folder.Write(name + std::to_string(depth), WrapScene(""));
+		for (int i = 0; i < depth; i++)
+			trials.Folder.Write(
+			    name + std::to_string(i),
+			    WrapScene(Repeat((R"({{"id": "{:x}", "prefab": ")" + name + std::to_string(i + 1) + "\"}}").c_str(),
+			                     width, ",")));
+		return LoadScene(trials.Folder / (name + "0"));
+	};
+	trials.Refuses("Prefab depth", "nested more than 32 deep", nest("chain", 1000, 1));
+	trials.Refuses("Prefabs that grow a hundredfold 10 times", "more than 1000000 entities", nest("fan", 10, 100));
 	trials.Refuses("Other JSON with 100,000 objects", "this is not a scene", LoadScene(trials.Write("other.json", [] {
 		               return R"({"rows": [)" + Repeat("{{}}", 100'000, ",") + "]}";
 	               })));

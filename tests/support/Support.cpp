@@ -1,5 +1,8 @@
 #include "support/Support.h"
 
+#include <spdlog/logger.h>
+#include <spdlog/sinks/base_sink.h>
+
 const char* const PlainVertex = R"(#version 330 core
 layout(location = 0) in vec3 a_Position;
 layout(location = 2) in vec2 a_TexCoord;
@@ -119,4 +122,31 @@ int main(int argc, char** argv)
 	const int status = RUN_ALL_TESTS();
 	std::filesystem::remove_all(state);
 	return status;
+}
+
+struct WarningCapture::Sink : spdlog::sinks::base_sink<std::mutex>
+{
+	void sink_it_(const spdlog::details::log_msg& message) override
+	{
+		if (message.level == spdlog::level::warn)
+			Warnings.emplace_back(message.payload.begin(), message.payload.end());
+	}
+	void flush_() override {}
+
+	std::vector<std::string> Warnings;
+};
+
+WarningCapture::WarningCapture() : m_Sink(CreateRef<Sink>())
+{
+	Log::GetLogger().sinks().push_back(m_Sink);
+}
+
+WarningCapture::~WarningCapture()
+{
+	std::erase(Log::GetLogger().sinks(), m_Sink);
+}
+
+std::vector<std::string> WarningCapture::Take()
+{
+	return std::exchange(m_Sink->Warnings, {});
 }

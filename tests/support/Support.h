@@ -48,6 +48,21 @@ size_t CountDifferences(const Image& a, const Image& b, int tolerance = 0);
 size_t CountPixels(const Image& image, Pixel pixel);
 Image Crop(const Image& image, uint32_t x, uint32_t y, uint32_t width, uint32_t height);
 
+/// Collects the warnings that are logged while it lives.
+class WarningCapture
+{
+public:
+	WarningCapture();
+	~WarningCapture();
+
+	/// Those since the last call.
+	std::vector<std::string> Take();
+
+private:
+	struct Sink;
+	Ref<Sink> m_Sink;
+};
+
 struct Random
 {
 	explicit Random(uint32_t seed) : Generator(seed) {}

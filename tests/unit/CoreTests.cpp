@@ -1,7 +1,7 @@
 #include "support/Support.h"
 
 #include <Engine/Backends/Vulkan/VulkanMemory.h>
-#include <Engine/Core/DiskCache.h>
+#include <Engine/Core/System/DiskCache.h>
 
 TEST(FrameClock, StepsStayExactAfter73Hours)
 {

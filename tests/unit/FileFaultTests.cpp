@@ -1,6 +1,6 @@
 #include "support/Support.h"
 
-#include <Engine/Core/DiskCache.h>
+#include <Engine/Core/System/DiskCache.h>
 
 #include <stb_image_write.h>
 

@@ -1,4 +1,6 @@
-#include "support/Support.h"
+#include "support/SceneFileTest.h"
+
+#include <nlohmann/json.hpp>
 
 namespace {
 
@@ -110,25 +112,9 @@ TEST(Scenes, PickingFindsTheNearestTriangle)
 	EXPECT_FALSE(scene.Pick({{9, 9, 5}, {1, 0, 0}})) << "along a sprite's plane";
 }
 
-class SceneFiles : public testing::Test
-{
-public:
-	std::string Save(const char* name = "scene.json")
-	{
-		Loaded.Save(Folder / name);
-		return Files::Read(Folder / name, size_t(1) << 28);
-	}
+using SceneFiles = SceneFileTest;
 
-	static std::string Wrap(const std::string& entities)
-	{
-		return R"({"format": "engine-scene", "version": 1, "entities": [)" + entities + "]}";
-	}
-
-	TempFolder Folder;
-	Scene Loaded;
-};
-
-TEST_F(SceneFiles, TheVersion1SampleOpensWholeAndSavesUnchangedWhereverItIsMoved)
+TEST_F(SceneFiles, TheVersion1SampleOpensWholeAndLosesNothingWhereverItIsMoved)
 {
 	const std::string sample = Files::Read(ENGINE_SOURCE_DIR "/tests/samples/version1.json", 1 << 20);
 	for (const std::string asset : {"Sandbox/assets/textures/Crate.png", "Sandbox/assets/shaders/ShadedCube.glsl"})
@@ -139,7 +125,9 @@ TEST_F(SceneFiles, TheVersion1SampleOpensWholeAndSavesUnchangedWhereverItIsMoved
 	EXPECT_THAT(ball.GetWorldMatrix()[3], IsNear(glm::vec4(1, 2.5f, 0, 1), 1e-6));
 	EXPECT_EQ(ball.GetComponent<CameraComponent>().FieldOfView, 45.0f);
 	EXPECT_TRUE(ball.GetParent().GetComponent<MaterialComponent>().Texture->IsLoaded());
-	EXPECT_EQ(Save("tests/samples/b.json"), sample);
+	nlohmann::json expected = nlohmann::json::parse(sample);
+	expected["version"] = 2;
+	EXPECT_EQ(nlohmann::json::parse(Save("tests/samples/b.json")), expected);
 	EXPECT_THAT(Save("top.json"), HasSubstr(R"("file": "Sandbox/assets/textures/Crate.png")"));
 }
 
@@ -208,7 +196,7 @@ TEST_F(SceneFiles, ABadFileNamesItsPlaceAndChangesNothing)
 	    {"", "the file is empty"},
 	    {"{\n\"format\": \"engine-sc", "line 2"},
 	    {"[1]", "this is not a scene"},
-	    {R"({"entities": [{"future": 1}], "format": "engine-scene", "version": 2})", "Open it with a newer one"},
+	    {R"({"entities": [{"future": 1}], "format": "engine-scene", "version": 3})", "Open it with a newer one"},
 	    {Wrap("7"), "\"entities\" must be a list of objects, but is 7"},
 	    {Wrap(R"({"id": "1", "name": "A", "scale": [1, "2", 3]})"),
 	     "entity 1 ('A'): \"scale\" must be a list of 3 numbers"},
@@ -223,6 +211,12 @@ TEST_F(SceneFiles, ABadFileNamesItsPlaceAndChangesNothing)
 	    {Wrap(R"({"id": "1", "components": {"Mesh": {"Mesh": "teapot"}}})"), "there is no mesh 'teapot'"},
 	    {R"({"format": "engine-scene", "version": 0, "entities": []})", "\"version\" must be a whole number from 1 up"},
 	    {std::string("\xFF\xFE{\0", 4), "this is UTF-16"},
+	    {Wrap("{\"id\": \"1\"},\n\n{\"id\" \"2\"}"), "line 3"},
+	    {Wrap(R"({"id": "1", "components": {"Quest": {"Route": [[1, 2]]}}})"), "Quest: \"Route\" must be a list of 3"},
+	    {Wrap(R"({"id": "1", "components": {"Quest": {"Extras": {}}}})"), "\"Extras\" must be a list"},
+	    {Wrap(R"({"id": "1", "components": {"Quest": {"Prize": 3}}})"), "\"Prize\" must be an object"},
+	    {Wrap(R"({"id": "1", "components": {"Quest": {"Target": 3}}})"), "\"Target\" must be up to 16"},
+	    {Wrap(R"({"id": "1", "prefab": 3})"), "\"prefab\" must be a path"},
 	    {Wrap(R"({"id": "1", "components": []})"), "\"components\" must be an object"},
 	    {Wrap(R"({"id": "1", "components": {"Sprite": {"Texture": 7}}})"), "must be a path, or an object"},
 	    {Wrap(R"({"id": "1", "components": {"Material": {"Shader": 7}}})"), "\"Shader\" must be a path"},

@@ -2,14 +2,14 @@
 
 #include "Engine/App/BackendStart.h"
 #include "Engine/App/Flags.h"
-#include "Engine/Core/AssetWatch.h"
+#include "Engine/Assets/AssetWatcher.h"
 #include "Engine/Core/Error.h"
 #include "Engine/Core/Files.h"
-#include "Engine/Core/Profiler.h"
-#include "Engine/Core/System.h"
-#include "Engine/Core/Timer.h"
+#include "Engine/Core/System/System.h"
+#include "Engine/Core/Time/Profiler.h"
+#include "Engine/Core/Time/Timer.h"
 #include "Engine/Events/WindowEvents.h"
-#include "Engine/Renderer/Internal/RenderContext.h"
+#include "Engine/Renderer/FrameRenderer.h"
 
 namespace Engine {
 
@@ -61,12 +61,13 @@ Application::Application(const ApplicationSpecification& specification)
 {
 	ENGINE_PROFILE_SCOPE("Start application");
 	InputState::Get() = {};
+	m_Watcher = CreateScope<AssetWatcher>();
 	StartedBackend started = StartBestBackend(m_Specification, m_Window);
 	if (started.Native)
 		m_Window.Adopt(std::move(started.Native));
 	const FramebufferSpecification target{
 	    .Width = m_Window.GetWidth(), .Height = m_Window.GetHeight(), .Samples = m_Specification.Window.Samples};
-	m_Renderer = CreateScope<RenderContext>(std::move(started.Device), target, m_Specification.Merge);
+	m_Renderer = CreateScope<FrameRenderer>(std::move(started.Device), target, m_Specification.Merge);
 	if (m_Specification.UI)
 		m_UI = CreateScope<ImGuiLayer>(m_Window);
 	s_Application = this;
@@ -122,7 +123,7 @@ void Application::SetMaxFps(double framesPerSecond)
 
 void Application::SwitchBackend(Backend backend)
 {
-	if (backend == m_Renderer->GetDeviceInfo().Api)
+	if (backend == Renderer::GetAPI())
 		return;
 	ENGINE_PROFILE_SCOPE("Switch backend");
 	StartedBackend started;
@@ -155,13 +156,7 @@ void Application::RunQueuedWork()
 	}
 	lock.unlock();
 	MainThread::CollectDropped();
-
-	constexpr double secondsBetweenPolls = 0.1;
-	if (Timer::Now() >= m_NextAssetPoll)
-	{
-		AssetWatch::PollAll();
-		m_NextAssetPoll = Timer::Now() + secondsBetweenPolls;
-	}
+	m_Watcher->ReloadChanged();
 }
 
 void Application::Deliver(Event& event)
@@ -234,9 +229,9 @@ void Application::DrawUI()
 	UI::ShowAssetErrors();
 	if (m_Specification.ShowStats)
 		m_Stats.Show();
-	m_Renderer->SetTarget(nullptr);
+	m_Renderer->ReturnToWindow();
 	m_UI->EndFrame();
-	m_Renderer->Batches.TakeStats();
+	m_Renderer->TakeStats();
 }
 
 void Application::AbandonFrame()
@@ -246,7 +241,7 @@ void Application::AbandonFrame()
 	input.InFixedStep = false;
 	if (m_UI)
 		ImGuiLayer::AbandonFrame();
-	m_Renderer->AbandonFrame();
+	m_Renderer->Abandon();
 }
 
 void Application::RunFrame()
@@ -274,7 +269,8 @@ void Application::RunWholeFrame()
 		SwitchBackend(*wanted);
 	m_Window.PollEvents();
 	const double start = Timer::Now();
-	m_Renderer->BeginFrame(m_Window.GetWidth(), m_Window.GetHeight());
+	m_Renderer->Begin(m_Window.GetWidth(), m_Window.GetHeight());
+	m_Layers.DestroyPopped();
 	RunQueuedWork();
 	HandleEvents();
 	if (m_Window.IsMinimized())
@@ -284,13 +280,11 @@ void Application::RunWholeFrame()
 	if (m_UI)
 		m_UI->BeginFrame(step);
 	Update(step);
-	RenderStats stats = m_Renderer->Batches.TakeStats();
+	RenderStats stats = m_Renderer->TakeStats();
 	if (m_UI)
 		DrawUI();
 	InputState::Get().SinceFrame = {};
-	if (m_Renderer->Scene.Open)
-		throw Error("The frame ended with a scene open. Follow each Renderer::BeginScene with EndScene.");
-	m_Renderer->SubmitFrame(m_Specification.ShowStats);
+	m_Renderer->Submit(m_Specification.ShowStats);
 	stats.CpuMilliseconds = float((Timer::Now() - start) * 1000.0);
 	m_Renderer->Present(m_Window.IsVSync(), stats);
 	m_FrameCount++;

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "Engine/App/LayerStack.h"
-#include "Engine/Core/FrameClock.h"
 #include "Engine/Core/MainThread.h"
+#include "Engine/Core/Time/FrameClock.h"
 #include "Engine/Platform/Window.h"
 #include "Engine/UI/ImGuiLayer.h"
 #include "Engine/UI/Overlays.h"
@@ -14,7 +14,8 @@
 
 namespace Engine {
 
-class RenderContext;
+class AssetWatcher;
+class FrameRenderer;
 
 /// The program's name, then the arguments that the engine's own flags left over.
 struct ApplicationCommandLineArgs
@@ -85,7 +86,8 @@ public:
 
 	void PushOverlay(Layer* overlay) { m_Layers.Push(overlay, LayerStack::Kind::Overlay); }
 
-	/// Detaches and destroys it. Nothing happens for an overlay, or for a layer that was never pushed.
+	/// Detaches and destroys it. One that was pushed as a pointer lasts until the next frame, and may be deleted or
+	/// pushed again before then. Nothing happens for an overlay, or for a layer that was never pushed.
 	void PopLayer(Layer* layer) { m_Layers.Pop(layer, LayerStack::Kind::Layer); }
 
 	void PopOverlay(Layer* overlay) { m_Layers.Pop(overlay, LayerStack::Kind::Overlay); }
@@ -138,7 +140,7 @@ private:
 	{
 		MainThread::Check("PushLayer");
 		auto* layer = new T(std::forward<Args>(args)...);
-		m_Layers.Push(layer, kind);
+		m_Layers.Push(layer, kind, LayerStack::Maker::Engine);
 		return *layer;
 	}
 
@@ -155,14 +157,15 @@ private:
 	MainThread m_Thread;
 	ApplicationSpecification m_Specification;
 	Window m_Window;
-	Scope<RenderContext> m_Renderer;
+	Scope<AssetWatcher> m_Watcher;
+	Scope<FrameRenderer> m_Renderer;
 	Scope<ImGuiLayer> m_UI;
 	LayerStack m_Layers;
 
 	FrameClock m_Clock;
 	FramePacer m_Pacer;
 	UI::StatsOverlay m_Stats;
-	double m_LastFrameEnd = 0.0, m_NextAssetPoll = 0.0;
+	double m_LastFrameEnd = 0.0;
 	uint64_t m_FrameCount = 0;
 	std::atomic<bool> m_Running = true;
 	bool m_InFrame = false;

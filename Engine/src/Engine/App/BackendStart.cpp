@@ -3,8 +3,8 @@
 #include "Engine/Backends/OpenGL/OpenGLBackend.h"
 #include "Engine/Backends/Vulkan/VulkanBackend.h"
 #include "Engine/Core/Error.h"
-#include "Engine/Core/Heap.h"
-#include "Engine/Core/Profiler.h"
+#include "Engine/Core/System/Heap.h"
+#include "Engine/Core/Time/Profiler.h"
 
 namespace Engine {
 

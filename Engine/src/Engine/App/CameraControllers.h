@@ -1,6 +1,6 @@
 #pragma once
 
-#include "Engine/Core/Timestep.h"
+#include "Engine/Core/Time/Timestep.h"
 #include "Engine/Events/Event.h"
 #include "Engine/Events/KeyCodes.h"
 #include "Engine/Math/Camera.h"

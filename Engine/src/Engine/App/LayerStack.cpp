@@ -8,7 +8,39 @@
 
 namespace Engine {
 
-void LayerStack::Push(Layer* layer, Kind kind)
+void LayerStack::Deleter::operator()(Layer* layer) const
+{
+	layer->m_Owner = nullptr;
+	delete layer;
+}
+
+LayerStack::OwnedLayer LayerStack::TakePopped(const Layer* layer)
+{
+	for (OwnedLayer& popped : m_Popped)
+		if (popped.get() == layer)
+			return std::move(popped);
+	return nullptr;
+}
+
+bool LayerStack::GiveUp(Layer* layer)
+{
+	if (TakePopped(layer).release())
+		return true;
+	for (const Kind kind : {Kind::Layer, Kind::Overlay})
+		m_Changes.push_back({layer, kind, false, nullptr});
+	return false;
+}
+
+void LayerStack::DestroyPopped()
+{
+	while (!m_Popped.empty())
+	{
+		const OwnedLayer layer = std::move(m_Popped.back()); // Its destructor may pop another.
+		m_Popped.pop_back();
+	}
+}
+
+void LayerStack::Push(Layer* layer, Kind kind, Maker maker)
 {
 	MainThread::Check("PushLayer");
 	if (!layer)
@@ -32,7 +64,11 @@ void LayerStack::Push(Layer* layer, Kind kind)
 	if (place)
 		throw Error("PushLayer: layer '{}' is already in the stack. Push a new one, or pop this one first.",
 		            layer->GetName());
-	m_Changes.push_back({layer, kind, true, Scope<Layer>(owned ? nullptr : layer)});
+	OwnedLayer taken = TakePopped(layer);
+	if (!taken && !owned)
+		taken = {layer, {maker == Maker::App}};
+	layer->m_Owner = this;
+	m_Changes.push_back({layer, kind, true, std::move(taken)});
 	ApplyChanges();
 }
 
@@ -79,7 +115,7 @@ void LayerStack::ApplyPop(const Change& change)
 	});
 	if (entry == m_Entries.end())
 		return;
-	Scope<Layer> layer = std::move(entry->Owned);
+	OwnedLayer layer = std::move(entry->Owned);
 	m_Entries.erase(entry);
 	const auto pushedAgain = std::find_if(m_Changes.begin(), m_Changes.end(), [&](const Change& later) {
 		return later.IsPush && later.Target == change.Target;
@@ -87,6 +123,8 @@ void LayerStack::ApplyPop(const Change& change)
 	if (pushedAgain != m_Changes.end())
 		pushedAgain->Owned = std::move(layer);
 	change.Target->OnDetach();
+	if (layer && layer.get_deleter().AppMayDelete)
+		m_Popped.push_back(std::move(layer));
 }
 
 void LayerStack::Clear()
@@ -95,7 +133,7 @@ void LayerStack::Clear()
 	if (m_Depth > 0)
 		throw Error("Application::DetachLayers cannot be called from a layer's hook. Use PopLayer or Close.");
 	m_Changes.clear();
-	while (!m_Entries.empty())
+	for (DestroyPopped(); !m_Entries.empty(); DestroyPopped())
 		Pop(m_Entries.back().Owned.get(), m_Entries.back().Place);
 }
 

@@ -17,12 +17,24 @@ public:
 		Overlay
 	};
 
+	/// Who made a layer. An app that made one may also delete it.
+	enum class Maker : uint8_t
+	{
+		App,
+		Engine
+	};
+
 	/// Takes ownership.
-	void Push(Layer* layer, Kind kind);
-	/// Detaches and destroys the layer. Nothing happens if it is not in the stack as that kind.
+	void Push(Layer* layer, Kind kind, Maker maker = Maker::App);
+	/// Detaches the layer, and destroys it if the engine made it. Nothing happens if it is not in the stack as that
+	/// kind.
 	void Pop(Layer* layer, Kind kind);
+	/// Destroys the popped layers that the app has not deleted.
+	void DestroyPopped();
 	/// Detaches and destroys all, from the top down.
 	void Clear();
+	/// For a layer that the app is deleting. False if it has to be detached first, in which case the stack destroys it.
+	bool GiveUp(Layer* layer);
 
 	template<typename Visit>
 	void ForEach(const Visit& visit)
@@ -44,9 +56,17 @@ public:
 	size_t GetSize() const { return m_Entries.size(); }
 
 private:
+	struct Deleter
+	{
+		void operator()(Layer* layer) const;
+
+		bool AppMayDelete;
+	};
+	using OwnedLayer = std::unique_ptr<Layer, Deleter>;
+
 	struct Entry
 	{
-		Scope<Layer> Owned;
+		OwnedLayer Owned;
 		Kind Place;
 	};
 
@@ -56,7 +76,7 @@ private:
 		Kind Place;
 		bool IsPush;
 		/// Null for a pop, and for a push that undoes a pop that is still waiting.
-		Scope<Layer> Owned;
+		OwnedLayer Owned;
 	};
 
 	template<typename Pass>
@@ -78,11 +98,14 @@ private:
 		int& Depth;
 	};
 
+	/// Null if it is not among the popped.
+	OwnedLayer TakePopped(const Layer* layer);
 	void ApplyChanges();
 	void ApplyPop(const Change& change);
 
 	std::vector<Entry> m_Entries;
 	std::deque<Change> m_Changes;
+	std::vector<OwnedLayer> m_Popped;
 	int m_Depth = 0;
 };
 

@@ -1,7 +1,7 @@
 #include "Engine/App/Flags.h"
 #include "Engine/Core/Error.h"
 #include "Engine/Core/Files.h"
-#include "Engine/Core/Profiler.h"
+#include "Engine/Core/Time/Profiler.h"
 #include "Engine/Renderer/Renderer.h"
 
 #include <nlohmann/json.hpp>

@@ -44,6 +44,18 @@ protected:
 	~Pinned() = default;
 };
 
+/// Sets a flag for as long as it lives.
+class ScopedFlag : Pinned
+{
+public:
+	explicit ScopedFlag(bool& flag) : m_Flag(flag), m_Before(std::exchange(flag, true)) {}
+	~ScopedFlag() { m_Flag = m_Before; }
+
+private:
+	bool& m_Flag;
+	bool m_Before;
+};
+
 template<typename T>
 constexpr T AlignUp(T value, T alignment)
 {

@@ -1,7 +1,7 @@
 #include "Engine/Core/Files.h"
 
 #include "Engine/Core/Error.h"
-#include "Engine/Core/System.h"
+#include "Engine/Core/System/System.h"
 #include "Engine/Core/UUID.h"
 
 #include <cerrno>
@@ -32,12 +32,23 @@ static fs::path GetInstalledDirectory()
 	       (program.extension() == ".exe" ? program.stem() : program.filename());
 }
 
+std::array<fs::path, 2> GetProgramFolders()
+{
+	return {GetExecutableDirectory(), GetInstalledDirectory()};
+}
+
+Stamp ReadStamp(const fs::path& path)
+{
+	std::error_code ignored;
+	return {fs::last_write_time(path, ignored), fs::file_size(path, ignored)};
+}
+
 fs::path FindAsset(const fs::path& path)
 {
 	std::error_code ignored;
 	if (fs::exists(path, ignored))
 		return path;
-	for (const fs::path& folder : {GetExecutableDirectory(), GetInstalledDirectory()})
+	for (const fs::path& folder : GetProgramFolders())
 		if (fs::exists(folder / path, ignored))
 			return folder / path;
 	return path;

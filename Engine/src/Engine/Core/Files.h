@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <filesystem>
 #include <string>
 #include <string_view>
@@ -8,9 +9,15 @@ namespace Engine::Files {
 
 std::filesystem::path GetExecutableDirectory();
 
-/// Where a relative path leads. The first to have the file wins: the working directory, the executable's folder, and
-/// `../share/PROGRAM` from there.
+/// The executable's folder, and `../share/PROGRAM` from there.
+std::array<std::filesystem::path, 2> GetProgramFolders();
+
+/// Where a relative path leads. The first to have the file wins: the working directory, then the program's folders.
 std::filesystem::path FindAsset(const std::filesystem::path& path);
+
+/// When a file was last written, and its size. A missing file has a stamp of its own.
+using Stamp = std::pair<std::filesystem::file_time_type, uintmax_t>;
+Stamp ReadStamp(const std::filesystem::path& path);
 
 /// The whole file. Throws Error, naming the file and the cause, if it is unreadable or longer than `maxBytes`.
 std::string Read(const std::filesystem::path& path, size_t maxBytes);

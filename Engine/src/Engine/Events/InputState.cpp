@@ -20,6 +20,17 @@ bool InputState::SetHeld(size_t button, bool held)
 	return true;
 }
 
+void InputState::Changes::Add(const Changes& later)
+{
+	Pressed |= later.Pressed;
+	Released |= later.Released;
+	Clicked |= later.Clicked;
+	MouseDelta += later.MouseDelta;
+	Scroll += later.Scroll;
+	for (size_t button = 0; button < Drag.size(); button++)
+		Drag[button] += later.Drag[button];
+}
+
 void InputState::MoveMouse(const MouseMovedEvent& event)
 {
 	const glm::vec2 delta = MousePosition && !event.IsJump() ? event.GetPosition() - *MousePosition : glm::vec2(0.0f);

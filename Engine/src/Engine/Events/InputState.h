@@ -30,6 +30,8 @@ struct InputState
 	/// What has happened since a frame or a fixed step.
 	struct Changes
 	{
+		void Add(const Changes& later);
+
 		Buttons Pressed, Released, Clicked;
 		glm::vec2 MouseDelta{}, Scroll{};
 		std::array<glm::vec2, Mouse::Count> Drag{};

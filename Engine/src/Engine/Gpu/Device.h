@@ -2,7 +2,7 @@
 
 #include "Engine/Core/Backend.h"
 #include "Engine/Core/Error.h"
-#include "Engine/Core/NativeSurface.h"
+#include "Engine/Core/System/NativeSurface.h"
 #include "Engine/Gpu/CommandList.h"
 
 #include <exception>

@@ -29,6 +29,13 @@ struct Bounds
 	glm::vec3 GetCorner(int corner) const { return glm::mix(Min, Max, glm::bvec3(corner & 1, corner & 2, corner & 4)); }
 	bool IsEmpty() const { return !glm::all(glm::lessThanEqual(Min, Max)); }
 
+	/// Boxes that only touch overlap. An empty one overlaps nothing.
+	bool Overlaps(const Bounds& other) const
+	{
+		return !Bounds{glm::max(Min, other.Min), glm::min(Max, other.Max)}.IsEmpty();
+	}
+	bool Contains(const glm::vec3& point) const { return Overlaps({point, point}); }
+
 	glm::vec3 GetCenter() const { return (Min + Max) * 0.5f; }
 
 	glm::vec3 GetHalfSize() const { return (Max - Min) * 0.5f; }

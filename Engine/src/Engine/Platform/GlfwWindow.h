@@ -1,6 +1,6 @@
 #pragma once
 
-#include "Engine/Core/NativeSurface.h"
+#include "Engine/Core/System/NativeSurface.h"
 #include "Engine/Platform/Window.h"
 
 struct GLFWwindow;

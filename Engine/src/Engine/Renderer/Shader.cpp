@@ -1,8 +1,10 @@
 #include "Engine/Renderer/Shader.h"
 
+#include "Engine/Assets/AssetPaths.h"
 #include "Engine/Core/Error.h"
 #include "Engine/Core/Files.h"
 #include "Engine/Core/Spelling.h"
+#include "Engine/Renderer/BuiltInGlsl.h"
 #include "Engine/Renderer/Internal/RenderContext.h"
 #include "Engine/Renderer/Internal/ShaderProgram.h"
 #include "Engine/Renderer/Internal/UniformStore.h"
@@ -11,24 +13,9 @@ namespace Engine {
 
 namespace fs = std::filesystem;
 
-static constexpr std::string_view PlaceholderSource = R"(
-#type vertex
-layout(location = 0) in vec3 a_Position;
-uniform mat4 u_ViewProjection;
-uniform mat4 u_Transform;
-void main() { gl_Position = u_ViewProjection * u_Transform * vec4(a_Position, 1.0); }
-#type fragment
-out vec4 o_Color;
-void main() { o_Color = vec4(1.0, 0.0, 1.0, 1.0); }
-)";
-
 static Glsl::FileReader MakeReader(AssetWatch& watch)
 {
-	return [&watch](const fs::path& path) {
-		const fs::path found = Files::FindAsset(path);
-		watch.Track(found);
-		return Files::Read(found, Glsl::MaxSourceBytes);
-	};
+	return [&watch](const fs::path& path) { return Files::Read(watch.Track(path), Glsl::MaxSourceBytes); };
 }
 
 Shader::Shader(std::string name) : m_Name(std::move(name)) {}
@@ -77,7 +64,18 @@ void Shader::Load(std::function<Glsl::ShaderSource(AssetWatch&)> parse)
 {
 	m_Watch.Start([this, getSource = std::move(parse)](AssetWatch& watch) { Install(getSource(watch), false); });
 	if (!m_Loaded)
-		Install(Glsl::ParseSections("placeholder", PlaceholderSource, {}), true);
+		Install(Glsl::ParseSections("placeholder", GetBuiltInGlsl("Placeholder"), {}), true);
+}
+
+std::vector<fs::path> Shader::GetFullPaths() const
+{
+	std::vector<fs::path> paths = m_Paths;
+	for (fs::path& path : paths)
+		if (fs::path tracked = m_Watch.GetFullPath(path); !tracked.empty())
+			path = std::move(tracked);
+		else
+			path = Assets::Locate(path); // The load failed before it came to this file.
+	return paths;
 }
 
 void Shader::Install(const Glsl::ShaderSource& source, bool isPlaceholder)

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "Engine/Core/AssetWatch.h"
+#include "Engine/Assets/AssetWatch.h"
 #include "Engine/Core/Hash.h"
 #include "Engine/Gpu/Types.h"
 #include "Engine/Renderer/GpuResource.h"
@@ -16,10 +16,6 @@ namespace Engine {
 class ShaderProgram;
 class Texture;
 class UniformStore;
-
-namespace Detail {
-struct SpriteShader;
-}
 
 namespace Glsl {
 struct ShaderSource;
@@ -54,6 +50,10 @@ public:
 
 	/// The one or two files that it came from, if any.
 	const std::vector<std::filesystem::path>& GetPaths() const { return m_Paths; }
+	/// Where those paths led when it was loaded.
+	std::vector<std::filesystem::path> GetFullPaths() const;
+	/// Loads its files again now, if one has been saved. This also happens by itself, a moment later.
+	void ReloadIfChanged() { m_Watch.ReloadIfChanged(); }
 	/// False while the placeholder is drawn.
 	bool IsLoaded() const { return m_Loaded; }
 
@@ -166,7 +166,7 @@ private:
 	friend class Batcher;
 	friend class DrawResolver;
 	friend class RenderCommand;
-	friend struct Detail::SpriteShader;
+	friend class DrawState;
 
 	explicit Shader(std::string name);
 

@@ -1,11 +1,11 @@
 #include "Engine/Renderer/Texture.h"
 
+#include "Engine/Assets/Assets.h"
 #include "Engine/Core/Error.h"
-#include "Engine/Core/Files.h"
 #include "Engine/Core/Image.h"
 #include "Engine/Renderer/Internal/PixelConversion.h"
 #include "Engine/Renderer/Internal/RenderContext.h"
-#include "Engine/Renderer/Internal/TextureFamily.h"
+#include "Engine/Renderer/Internal/Storage/TextureFamily.h"
 
 #include <bit>
 #include <unordered_map>
@@ -286,9 +286,7 @@ Bytes Texture::Read(uint32_t face, const Rect& area)
 static DecodedImage LoadImageFile(AssetWatch& watch, const std::filesystem::path& path, ImageFormat format,
                                   Gpu::TextureShape shape)
 {
-	const std::filesystem::path found = Files::FindAsset(path);
-	watch.Track(found);
-	return DecodeImage(ReadImageFile(found), path.string(), format, shape);
+	return DecodeImage(ReadImageFile(watch.Track(path)), path.string(), format, shape);
 }
 
 /// The specification for a texture whose size will come from an image.
@@ -305,6 +303,24 @@ Ref<Texture2D> Texture2D::Create(const std::filesystem::path& path, const Textur
 	texture->Watch([path, format = specification.Format](AssetWatch& watch) {
 		return LoadImageFile(watch, path, format, Gpu::TextureShape::Flat);
 	});
+	return texture;
+}
+
+Ref<Texture2D> Texture2D::GetShared(const std::filesystem::path& path, const TextureSpecification& specification)
+{
+	// The default settings have no name, so that Assets::Get finds the same texture.
+	const auto describe = [](const TextureSpecification& settings) {
+		return std::array{int(settings.MinFilter), int(settings.MagFilter), int(settings.Wrap), int(settings.Format),
+		                  int(settings.GenerateMips)};
+	};
+	const auto wanted = describe(specification);
+	const std::string variant = wanted == describe({}) ? "" : fmt::format("{}", fmt::join(wanted, ","));
+	const auto load = [&](const std::filesystem::path& fullPath) { return Create(fullPath, specification); };
+	Ref<Texture2D> texture = Assets::Get<Texture2D>(path, variant, load);
+	// One of those who share it may have changed its sampling, which is the first three.
+	if (!std::equal(wanted.begin(), wanted.begin() + 3, describe(texture->GetSpecification()).begin()))
+		Assets::FindEntry(typeid(Texture2D), texture->GetFullPath(), variant)->Asset = texture =
+		    load(texture->GetFullPath());
 	return texture;
 }
 

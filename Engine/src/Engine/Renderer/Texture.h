@@ -1,6 +1,6 @@
 #pragma once
 
-#include "Engine/Core/AssetWatch.h"
+#include "Engine/Assets/AssetWatch.h"
 #include "Engine/Gpu/CommandList.h"
 #include "Engine/Renderer/GpuResource.h"
 
@@ -62,6 +62,9 @@ public:
 	/// False while a placeholder stands in for a file that could not be loaded.
 	bool IsLoaded() const { return m_Loaded; }
 
+	/// Loads its file again now, if that has been saved. This also happens by itself, a moment later.
+	void ReloadIfChanged() { m_Watch.ReloadIfChanged(); }
+
 	/// Whether it is, or was, a Framebuffer's attachment.
 	bool IsRenderTarget() const { return m_RenderTarget; }
 	/// Changes with its settings and with each upload.
@@ -94,6 +97,7 @@ protected:
 	void Write(const void* pixels, size_t bytes, uint32_t face, const Rect& area);
 	std::vector<std::byte> Read(uint32_t face, const Rect& area);
 
+	const AssetWatch& GetWatch() const { return m_Watch; }
 	Rect GetWholeArea() const { return {0, 0, GetWidth(), GetHeight()}; }
 
 private:
@@ -139,6 +143,8 @@ public:
 	/// Loads PNG, JPEG, BMP, TGA or HDR, and again whenever the file is saved. A bad file is logged, and a placeholder
 	/// drawn.
 	static Ref<Texture2D> Create(const std::filesystem::path& path, const TextureSpecification& specification = {});
+	/// The same, but all who ask for one file with the same settings share one texture, as scenes do.
+	static Ref<Texture2D> GetShared(const std::filesystem::path& path, const TextureSpecification& specification = {});
 	/// As from a file, given the file's bytes. `name` is for messages.
 	static Ref<Texture2D> Decode(std::string_view fileBytes, std::string_view name,
 	                             const TextureSpecification& specification = {});
@@ -164,6 +170,8 @@ public:
 
 	/// The file that it came from, if any.
 	const std::filesystem::path& GetPath() const { return m_Path; }
+	/// Where that path led when it was loaded.
+	std::filesystem::path GetFullPath() const { return GetWatch().GetFullPath(m_Path); }
 	/// The format and sampling that it was made with.
 	const TextureSpecification& GetFileSettings() const { return m_FileSettings; }
 

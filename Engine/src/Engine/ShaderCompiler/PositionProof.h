@@ -1,6 +1,6 @@
 #pragma once
 
-#include "Engine/ShaderCompiler/Uniforms.h"
+#include "Engine/ShaderCompiler/Rewrites/Uniforms.h"
 
 namespace Engine::Glsl {
 

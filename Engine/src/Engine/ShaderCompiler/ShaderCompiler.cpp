@@ -1,15 +1,15 @@
 #include "Engine/ShaderCompiler/ShaderCompiler.h"
 
-#include "Engine/Core/DiskCache.h"
 #include "Engine/Core/Error.h"
-#include "Engine/Core/Profiler.h"
+#include "Engine/Core/System/DiskCache.h"
+#include "Engine/Core/Time/Profiler.h"
 #include "Engine/ShaderCompiler/Glslang.h"
-#include "Engine/ShaderCompiler/MatrixProducts.h"
 #include "Engine/ShaderCompiler/PositionProof.h"
-#include "Engine/ShaderCompiler/Safety.h"
-#include "Engine/ShaderCompiler/Samplers.h"
-#include "Engine/ShaderCompiler/StageLinks.h"
-#include "Engine/ShaderCompiler/TextureLayers.h"
+#include "Engine/ShaderCompiler/Rewrites/MatrixProducts.h"
+#include "Engine/ShaderCompiler/Rewrites/Safety.h"
+#include "Engine/ShaderCompiler/Rewrites/Samplers.h"
+#include "Engine/ShaderCompiler/Rewrites/StageLinks.h"
+#include "Engine/ShaderCompiler/Rewrites/TextureLayers.h"
 
 #include <spirv-tools/libspirv.hpp>
 

@@ -1,7 +1,7 @@
+#include "Engine/ShaderCompiler/Rewrites/StageEditor.h"
+#include "Engine/ShaderCompiler/Rewrites/TextureLayers.h"
 #include "Engine/ShaderCompiler/ShaderCompiler.h"
 #include "Engine/ShaderCompiler/SpirvTypes.h"
-#include "Engine/ShaderCompiler/StageEditor.h"
-#include "Engine/ShaderCompiler/TextureLayers.h"
 
 #include <algorithm>
 

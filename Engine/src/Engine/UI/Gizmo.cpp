@@ -154,6 +154,8 @@ bool Gizmo(std::string_view id, Transform& transform, const Camera& camera, cons
 			ContinueDrag(*s_Drag, viewport, settings, parent, transform);
 		if (cancelled || !ImGui::IsMouseDown(ImGuiMouseButton_Left))
 			s_Drag.reset();
+		if (transform != before)
+			GetTransformEdits().Emit(transform, before);
 	}
 
 	const bool dragging = s_Drag && s_Drag->ID == id;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "Engine/Renderer/Font.h"
+#include "Engine/Text/Font.h"
 
 #include <imgui.h>
 

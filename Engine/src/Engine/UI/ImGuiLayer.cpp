@@ -1,7 +1,7 @@
 #include "Engine/UI/ImGuiLayer.h"
 
 #include "Engine/Core/Error.h"
-#include "Engine/Core/Profiler.h"
+#include "Engine/Core/Time/Profiler.h"
 #include "Engine/UI/ImGuiFonts.h"
 #include "Engine/UI/ImGuiInput.h"
 #include "Engine/UI/ImGuiRenderer.h"

@@ -1,32 +1,12 @@
 #include "Engine/UI/ImGuiRenderer.h"
 
 #include "Engine/Core/Error.h"
+#include "Engine/Renderer/BuiltInGlsl.h"
 #include "Engine/Renderer/RenderCommand.h"
 
 #include <bit>
 
 namespace Engine {
-
-static constexpr std::string_view UIVertexSource = R"(
-layout(location = 0) in vec2 a_Position;
-layout(location = 1) in vec2 a_TexCoord;
-layout(location = 2) in vec4 a_Color;
-uniform vec2 u_DisplaySize;
-out vec2 v_TexCoord;
-out vec4 v_Color;
-void main()
-{
-	v_TexCoord = a_TexCoord;
-	v_Color = a_Color;
-	gl_Position = vec4(a_Position / u_DisplaySize * vec2(2.0, -2.0) + vec2(-1.0, 1.0), 0.0, 1.0);
-})";
-
-static constexpr std::string_view UIFragmentSource = R"(
-in vec2 v_TexCoord;
-in vec4 v_Color;
-uniform sampler2D u_Texture;
-out vec4 o_Color;
-void main() { o_Color = v_Color * texture(u_Texture, v_TexCoord); })";
 
 void ImGuiRenderer::UploadMesh(const ImDrawData& data)
 {
@@ -61,7 +41,7 @@ void ImGuiRenderer::Draw(const ImDrawData& data)
 	if (data.TotalIdxCount == 0)
 		return;
 	if (!m_Shader)
-		m_Shader = Shader::Create("UI", UIVertexSource, UIFragmentSource);
+		m_Shader = Shader::Create("UI", GetBuiltInGlsl("UIVertex"), GetBuiltInGlsl("UIFragment"));
 	UploadMesh(data);
 
 	const ScopedRenderState defaults;

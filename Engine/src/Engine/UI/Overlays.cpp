@@ -1,6 +1,6 @@
 #include "Engine/UI/Overlays.h"
 
-#include "Engine/Core/AssetWatch.h"
+#include "Engine/Assets/AssetWatch.h"
 #include "Engine/Core/Log.h"
 #include "Engine/Renderer/Renderer.h"
 #include "Engine/UI/Theme.h"

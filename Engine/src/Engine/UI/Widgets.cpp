@@ -47,7 +47,9 @@ static const char* MakeID(std::string_view prefix, std::string_view label)
 
 static void StartRow(std::string_view label)
 {
-	const float start = ImGui::GetCursorPosX();
+	// Where the line starts, so that a row that follows a button still lines up.
+	const ImGuiWindow& window = *ImGui::GetCurrentWindow();
+	const float start = window.DC.Indent.x + window.DC.ColumnsOffset.x + window.Scroll.x;
 	ImGui::PushStyleColor(ImGuiCol_Text, ImGui::GetStyleColorVec4(ImGuiCol_TextDisabled));
 	Text(label);
 	ImGui::PopStyleColor();
@@ -184,6 +186,12 @@ bool EditAngles(std::string_view label, glm::vec3& radians)
 	return true;
 }
 
+Signal<const Transform&, const Transform&>& GetTransformEdits()
+{
+	static Signal<const Transform&, const Transform&> edits;
+	return edits;
+}
+
 bool EditTransform(std::string_view label, Transform& transform)
 {
 	RequireFrame("UI::EditTransform");
@@ -192,11 +200,14 @@ bool EditTransform(std::string_view label, Transform& transform)
 		PushID(label);
 		Text(label);
 	}
+	const Transform before = transform;
 	bool changed = EditVector("Position", transform.Translation);
 	changed |= EditAngles("Rotation", transform.Rotation);
 	changed |= EditVector("Scale", transform.Scale, 0.01f, glm::vec3(1.0f));
 	if (!label.empty())
 		ImGui::PopID();
+	if (changed)
+		GetTransformEdits().Emit(transform, before);
 	return changed;
 }
 

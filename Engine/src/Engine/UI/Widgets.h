@@ -1,5 +1,6 @@
 #pragma once
 
+#include "Engine/Core/Signal.h"
 #include "Engine/Math/Transform.h"
 #include "Engine/Renderer/Texture.h"
 
@@ -39,6 +40,9 @@ bool EditVector(std::string_view label, glm::vec3& value, float speed = 0.01f,
 bool EditAngles(std::string_view label, glm::vec3& radians);
 /// Position, rotation and scale under a heading, which is left out if the label is empty.
 bool EditTransform(std::string_view label, Transform& transform);
+/// Tells of each transform that EditTransform or Gizmo has changed, and of what it was before. That is how a
+/// SceneEditor learns of edits to its entities in other panels.
+Signal<const Transform&, const Transform&>& GetTransformEdits();
 /// As on paper, with the translation in the last column.
 void ShowMatrix(std::string_view label, const glm::mat4& matrix);
 

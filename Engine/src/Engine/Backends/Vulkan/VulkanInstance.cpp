@@ -2,7 +2,7 @@
 
 #include "Engine/Core/Error.h"
 #include "Engine/Core/Log.h"
-#include "Engine/Core/System.h"
+#include "Engine/Core/System/System.h"
 
 #include <algorithm>
 

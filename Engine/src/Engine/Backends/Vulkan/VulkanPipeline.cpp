@@ -1,8 +1,8 @@
 #include "Engine/Backends/Vulkan/VulkanPipeline.h"
 
 #include "Engine/Backends/Vulkan/VulkanEnums.h"
-#include "Engine/Core/DiskCache.h"
 #include "Engine/Core/Error.h"
+#include "Engine/Core/System/DiskCache.h"
 
 namespace Engine::Vulkan {
 

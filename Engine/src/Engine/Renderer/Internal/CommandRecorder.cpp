@@ -1,6 +1,6 @@
 #include "Engine/Renderer/Internal/CommandRecorder.h"
 
-#include "Engine/Core/Profiler.h"
+#include "Engine/Core/Time/Profiler.h"
 
 #include <cstring>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "Engine/Renderer/Internal/FrameArena.h"
+#include "Engine/Renderer/Internal/Storage/FrameArena.h"
 
 namespace Engine {
 

@@ -2,7 +2,7 @@
 
 #include "Engine/Core/Error.h"
 #include "Engine/Core/Log.h"
-#include "Engine/Renderer/Internal/TextureFamily.h"
+#include "Engine/Renderer/Internal/Storage/TextureFamily.h"
 
 #include <algorithm>
 
@@ -32,7 +32,7 @@ RenderContext::~RenderContext()
 
 void RenderContext::LogFailure(const std::function<void()>& work)
 {
-	const bool toldAlready = s_OnThisThread && s_OnThisThread->GetRecorder().GetDevice().HasFailed();
+	const bool toldAlready = Find() && Find()->GetRecorder().GetDevice().HasFailed();
 	try
 	{
 		work();
@@ -42,12 +42,6 @@ void RenderContext::LogFailure(const std::function<void()>& work)
 		if (!toldAlready)
 			ENGINE_ERROR(error.what());
 	}
-}
-
-void RenderContext::ThrowUnavailable(const char* call)
-{
-	MainThread::Check(call);
-	throw Error("{} needs an Application, and there is none yet or any more. Move it into a layer.", call);
 }
 
 void RenderContext::StartDevice(Scope<Gpu::Device> device)
@@ -140,18 +134,6 @@ void RenderContext::ReturnToTarget(const GpuResource* target, const std::optiona
 			SetTarget(framebuffer);
 			m_TargetViewport = viewport;
 		}
-}
-
-DrawScope::~DrawScope()
-{
-	if (m_Context.Settings.State != m_State)
-		m_Context.Batches.CloseRun();
-	m_Context.Settings.State = m_State;
-	if (std::uncaught_exceptions() == m_Exceptions)
-		return;
-	if (!m_InScene)
-		m_Context.AbandonScene();
-	RenderContext::LogFailure([&] { m_Context.ReturnToTarget(m_Target, m_Viewport); });
 }
 
 void RenderContext::AbandonFrame()

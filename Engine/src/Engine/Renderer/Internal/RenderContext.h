@@ -1,31 +1,24 @@
 #pragma once
 
-#include "Engine/Renderer/Framebuffer.h"
-#include "Engine/Renderer/Internal/Batcher.h"
-#include "Engine/Renderer/RenderCommand.h"
+#include "Engine/Renderer/DrawState.h"
+#include "Engine/Renderer/Internal/Merging/Batcher.h"
 
-#include <exception>
 #include <functional>
 
 namespace Engine {
 
 /// The state behind Renderer and RenderCommand. The Application owns the only one, and it lasts across backends.
-class RenderContext : Pinned
+class RenderContext : public DrawState
 {
 public:
 	RenderContext(Scope<Gpu::Device> device, const FramebufferSpecification& window, bool merging);
 	~RenderContext();
 
 	/// Null before the Application exists, after it is gone, and on other threads.
-	static RenderContext* Find() { return s_OnThisThread; }
+	static RenderContext* Find() { return static_cast<RenderContext*>(s_OnThisThread); }
 
 	/// Throws Error, naming `call`, where Find gives null.
-	static RenderContext& Get(const char* call)
-	{
-		if (!s_OnThisThread) [[unlikely]]
-			ThrowUnavailable(call);
-		return *s_OnThisThread;
-	}
+	static RenderContext& Get(const char* call) { return static_cast<RenderContext&>(DrawState::Get(call)); }
 
 	/// For where nothing may throw. A device's final failure is logged only if this is where it first shows.
 	static void LogFailure(const std::function<void()>& work);
@@ -33,8 +26,8 @@ public:
 	template<typename Tag>
 	static void Discard(Gpu::Handle<Tag>& handle)
 	{
-		if (s_OnThisThread)
-			s_OnThisThread->GetRecorder().Discard(handle);
+		if (RenderContext* const context = Find())
+			context->GetRecorder().Discard(handle);
 		handle = {};
 	}
 
@@ -63,7 +56,6 @@ public:
 	Framebuffer& GetTarget() const { return *m_Target; }
 
 	bool IsDrawingToWindow() const { return m_Target == m_Window.get(); }
-	const Gpu::TargetFormats& GetTargetFormats() const { return m_TargetFormats; }
 
 	Rect GetViewport() const
 	{
@@ -92,22 +84,12 @@ public:
 	/// Takes a resource out of wherever it is bound.
 	void Unbind(const GpuResource* resource);
 
-	// Whoever changes these tells Batches first.
-	RenderSettings Settings;
-
+	/// Whoever changes these tells Batches first.
 	struct
 	{
 		Shader* Program = nullptr;
 		std::array<UniformBuffer*, UniformBuffer::BindingCount> UniformBuffers{};
 	} Bound;
-
-	struct
-	{
-		bool Open = false;
-		glm::mat4 ViewProjection{1.0f};
-		DrawOrder Order = DrawOrder::AsSubmitted;
-		bool Is2D = false;
-	} Scene;
 
 	bool Merging;
 	/// Of the last finished frame.
@@ -116,7 +98,6 @@ public:
 private:
 	friend class DrawScope;
 
-	[[noreturn]] static void ThrowUnavailable(const char* call);
 	void StartDevice(Scope<Gpu::Device> device);
 	void EvictResources();
 	/// Gives back the memory of meshes and textures that have gone.
@@ -128,33 +109,14 @@ private:
 	/// Adds a pass for a target's waiting clears and, if it is the open pass's, its draws.
 	void AddPass(Framebuffer& framebuffer, bool withDepthClear);
 
-	static inline constinit thread_local RenderContext* s_OnThisThread = nullptr;
 	Scope<CommandRecorder> m_Recorder;
 	Scope<GeometryStore> m_Geometry;
 	Ref<Framebuffer> m_Window;
 	Framebuffer* m_Target = nullptr;
-	Gpu::TargetFormats m_TargetFormats;
 	std::optional<Rect> m_TargetViewport;
 
 public:
 	Batcher Batches;
-};
-
-/// For drawing of the engine's that takes several calls. It puts the render state back at its end. If it ends by an
-/// error it also goes back to its target, and closes a scene that was opened meanwhile.
-class DrawScope : Pinned
-{
-public:
-	explicit DrawScope(const char* call) : m_Context(RenderContext::Get(call)) {}
-	~DrawScope();
-
-private:
-	RenderContext& m_Context;
-	RenderState m_State = m_Context.Settings.State;
-	const GpuResource* m_Target = m_Context.m_Target;
-	std::optional<Rect> m_Viewport = m_Context.m_TargetViewport;
-	bool m_InScene = m_Context.Scene.Open;
-	int m_Exceptions = std::uncaught_exceptions();
 };
 
 }

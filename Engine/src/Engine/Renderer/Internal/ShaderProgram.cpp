@@ -2,7 +2,7 @@
 
 #include "Engine/Core/Error.h"
 #include "Engine/Core/Log.h"
-#include "Engine/Core/Profiler.h"
+#include "Engine/Core/Time/Profiler.h"
 #include "Engine/Renderer/Internal/AttributeTypes.h"
 #include "Engine/Renderer/Internal/RenderContext.h"
 

@@ -2,7 +2,7 @@
 
 #include "Engine/Core/Hash.h"
 #include "Engine/Renderer/Internal/CommandRecorder.h"
-#include "Engine/Renderer/Internal/RecordLayout.h"
+#include "Engine/Renderer/Internal/Merging/RecordLayout.h"
 #include "Engine/Renderer/UniformCache.h"
 
 #include <glm/mat4x4.hpp>

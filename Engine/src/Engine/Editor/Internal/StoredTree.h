@@ -1,0 +1,43 @@
+#pragma once
+
+#include "Engine/World/Scene.h"
+
+namespace Engine {
+
+/// An entity's place in the hierarchy, by IDs. 0 stands for none.
+struct TreePosition
+{
+	explicit TreePosition(Entity entity);
+
+	/// As nearly as the scene still allows. It leaves the transform alone.
+	void Restore(Entity entity) const;
+
+	UUID Parent, Next;
+};
+
+/// An entity and its descendants, held outside any scene.
+class StoredTree
+{
+public:
+	StoredTree() = default;
+	/// Copies all that can be copied. It leaves out what systems made.
+	explicit StoredTree(Entity root);
+
+	/// Moves the components that cannot be copied out of the entities of `scene` that have these IDs.
+	void TakeUncopyable(Scene& scene);
+	/// Makes those of the entities that the scene lacks, and returns them. The scene that runs is also given the
+	/// components that were taken, and its hooks are run.
+	std::vector<Entity> AddTo(Scene& scene, bool isRunning);
+
+private:
+	struct Item
+	{
+		UUID ID;
+		TreePosition Place;
+		std::vector<std::pair<ComponentType, Ref<void>>> Copies, Taken;
+	};
+
+	std::vector<Item> m_Items;
+};
+
+}

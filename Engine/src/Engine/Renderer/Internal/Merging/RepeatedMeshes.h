@@ -1,0 +1,46 @@
+#pragma once
+
+#include "Engine/Renderer/Internal/Storage/BufferPool.h"
+#include "Engine/Renderer/VertexArray.h"
+
+namespace Engine {
+
+class GeometryStore;
+
+/// Small meshes many times over, in the pools that they lie in themselves. Instancing pays a cost for each instance
+/// that dwarfs a quad's own, on GPUs and software drivers alike; this spreads it over many objects.
+class RepeatedMeshes
+{
+public:
+	struct Repeat
+	{
+		/// The first copy. The others' indices follow on.
+		Detail::MeshPart First;
+		uint32_t Copies, VerticesPerCopy;
+	};
+
+	/// Makes it if need be. There is none for a part of a mesh, for one that is large, changing or in strips, or when
+	/// room is short.
+	std::optional<Repeat> Find(const VertexArray& mesh, const Detail::MeshPart& part, GeometryStore& store);
+
+private:
+	struct Entry
+	{
+		/// The MeshPlacement's serial number. That of a mesh which is gone just never comes up again.
+		uint64_t Mesh = 0;
+		uint64_t LastFrame = 0;
+		Repeat Copies{};
+		size_t Bytes = 0;
+		Ref<PoolRange> Vertices, Indices;
+	};
+
+	/// Drops those that have not been drawn lately, if that is needed to stay within the budget.
+	bool MakeRoom(size_t bytes, uint64_t frame);
+	static void Fill(Entry& entry, const VertexArray& mesh, GeometryStore& store);
+
+	std::vector<Entry> m_Entries;
+	size_t m_Bytes = 0;
+	uint64_t m_FullInFrame = 0;
+};
+
+}
