@@ -140,6 +140,16 @@ bool CanTrim(const State2D& state)
 	       !IsPremultiplied();
 }
 
+/// `edge` is the thickness and the fade.
+[[gnu::always_inline]] inline void DrawPackedCircle(const glm::mat4& packed, const glm::vec4& color, glm::vec2 edge,
+                                                    int entityID)
+{
+	State2D& state = GetState();
+	const Ref<Shader>& shader = StartQuad(state, {Kind2D::Circle, IsPremultiplied()}, color, entityID).Program;
+	shader->SetFloat2("u_Detail", {edge.x, std::max(edge.y, 1e-6f)});
+	Renderer::Submit(shader, state.Quad, packed);
+}
+
 void DrawTrimmed(State2D& state, const glm::mat4& packed, const SpriteCopy& copy, const glm::vec4& tint, int entityID)
 {
 	State2D::Painter& painter = StartQuad(state, {Kind2D::Trimmed}, tint, entityID);
@@ -251,16 +261,13 @@ void Renderer2D::DrawRotatedQuad(const Point2D& position, const glm::vec2& size,
 void Renderer2D::DrawCircle(const glm::mat4& transform, const glm::vec4& color, float thickness, float fade,
                             int entityID)
 {
-	State2D& state = GetState();
-	const Ref<Shader>& shader = StartQuad(state, {Kind2D::Circle, IsPremultiplied()}, color, entityID).Program;
-	shader->SetFloat2("u_Detail", {thickness, std::max(fade, 1e-6f)});
-	Renderer::Submit(shader, state.Quad, PackMatrix(transform));
+	DrawPackedCircle(PackMatrix(transform), color, {thickness, fade}, entityID);
 }
 
 void Renderer2D::DrawCircle(const Point2D& center, float radius, const glm::vec4& color, float thickness, float fade)
 {
-	DrawCircle({2.0f * radius, 0, 0, 0, 0, 2.0f * radius, 0, 0, 0, 0, 0, 0, center.x, center.y, center.z, 1}, color,
-	           thickness, fade);
+	DrawPackedCircle({2.0f * radius, 0, 0, 0, 0, 2.0f * radius, 0, 0, 0, 0, 0, 0, center.x, center.y, center.z, 1},
+	                 color, {thickness, fade}, -1);
 }
 
 void Renderer2D::DrawLine(const Point2D& from, const Point2D& to, const glm::vec4& color, int entityID)

@@ -155,12 +155,6 @@ void NativeScriptComponent::Run(Entity entity, void (ScriptableEntity::*hook)(Ti
 		(script->*hook)(step);
 }
 
-void NativeScriptComponent::FixedUpdate(Entity entity, Timestep step)
-{
-	if (FindType() && m_Type->HasFixedUpdate)
-		Run(entity, &ScriptableEntity::OnFixedUpdate, step);
-}
-
 void NativeScriptComponent::Stop()
 {
 	if (!m_Started)

@@ -55,6 +55,7 @@ struct ScriptType
 		};
 		static constexpr ScriptType type{[]() -> Scope<ScriptableEntity> { return CreateScope<T>(); }, !lacksFields,
 		                                 !lacksFixedUpdate};
+		AnyHasFixedUpdate |= type.HasFixedUpdate;
 		return type;
 	}
 
@@ -63,6 +64,8 @@ struct ScriptType
 	bool HasFields;
 	/// One without it starts at its first OnUpdate.
 	bool HasFixedUpdate;
+	/// Until one does, fixed steps need not look at the scripts.
+	static inline bool AnyHasFixedUpdate = false;
 };
 
 /// The scripts that have names.
@@ -104,7 +107,11 @@ public:
 
 	/// Each starts the script if it is not running.
 	void Update(Entity entity, Timestep step) { Run(entity, &ScriptableEntity::OnUpdate, step); }
-	void FixedUpdate(Entity entity, Timestep step);
+	void FixedUpdate(Entity entity, Timestep step)
+	{
+		if ((m_Type || FindType()) && m_Type->HasFixedUpdate)
+			Run(entity, &ScriptableEntity::OnFixedUpdate, step);
+	}
 	/// Ends the running script. The next update starts it again, with the fields that it had.
 	void Stop();
 

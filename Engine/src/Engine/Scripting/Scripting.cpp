@@ -41,6 +41,8 @@ void RunFixedUpdates(Scene& scene, Timestep step)
 	auto& unseen = scene.GetState<UnseenInput>();
 	unseen.TakeInThisUpdate();
 	const FixedStepInput input(std::exchange(unseen.Changes, {}));
+	if (!ScriptType::AnyHasFixedUpdate)
+		return;
 	scene.Each<NativeScriptComponent>(
 	    [&](Entity entity, NativeScriptComponent& script) { script.FixedUpdate(entity, step); });
 }

@@ -87,10 +87,8 @@ bool ComponentPool::SetAnnounced(uint32_t slot, bool announced)
 	return true;
 }
 
-void ComponentPool::Remove(uint32_t slot)
+void ComponentPool::RemovePresent(uint32_t slot)
 {
-	if (!Has(slot))
-		return;
 	SetAnnounced(slot, false);
 	m_Removed.push_back(std::exchange(m_IndexOfSlot[slot], None));
 	m_SlotOfIndex[m_Removed.back()] = None;

@@ -22,13 +22,23 @@ public:
 
 	bool Has(uint32_t slot) const { return slot < m_IndexOfSlot.size() && m_IndexOfSlot[slot] != None; }
 	size_t GetSize() const { return m_Size; }
-	void Remove(uint32_t slot);
+	void Remove(uint32_t slot)
+	{
+		if (Has(slot))
+			RemovePresent(slot);
+	}
 	bool IsBeingVisited() const { return m_Visits > 0; }
 	/// Notes whether a component's OnAdded has run and its OnRemoved has not. Returns whether that is news.
 	bool SetAnnounced(uint32_t slot, bool announced);
 
 	// For code that does not know the type. A Ref<void> holds a component outside any pool.
 	void* FindUntyped(uint32_t slot) { return Has(slot) ? GetAddress(m_IndexOfSlot[slot]) : nullptr; }
+	/// By the index that a Visit gives.
+	void* GetAddress(size_t index) const
+	{
+		return static_cast<std::byte*>(GetPage(index)) + index % PageSize * m_Bytes;
+	}
+	size_t GetComponentBytes() const { return m_Bytes; }
 	virtual bool CanCopy() const = 0;
 	/// Null if there is none, or if the type cannot be copied.
 	virtual Ref<void> Copy(uint32_t slot) = 0;
@@ -46,7 +56,7 @@ public:
 		explicit Visit(ComponentPool& pool) : m_Pool(pool) { pool.m_Visits++; }
 		~Visit()
 		{
-			if (--m_Pool.m_Visits == 0)
+			if (--m_Pool.m_Visits == 0 && !(m_Pool.m_Removed.empty() && m_Pool.m_Newcomers.empty()))
 				m_Pool.FinishVisits();
 		}
 
@@ -83,10 +93,6 @@ protected:
 	void FreeIndex(uint32_t index) { m_Holes.push_back(index); }
 	uint32_t GetIndex(uint32_t slot) const { return m_IndexOfSlot[slot]; }
 	void* GetPage(size_t index) const { return m_Pages[index / PageSize]; }
-	void* GetAddress(size_t index) const
-	{
-		return static_cast<std::byte*>(GetPage(index)) + index % PageSize * m_Bytes;
-	}
 	virtual void Destroy(uint32_t index) = 0;
 	void DestroyAll();
 
@@ -99,6 +105,7 @@ private:
 		uint32_t Slot, Index;
 	};
 
+	void RemovePresent(uint32_t slot);
 	void FinishVisits();
 
 	std::vector<uint32_t> m_IndexOfSlot, m_SlotOfIndex;

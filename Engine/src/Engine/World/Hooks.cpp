@@ -4,15 +4,17 @@
 
 namespace Engine {
 
-void Scene::RunAddedHook(ComponentType type, uint32_t slot)
+bool Scene::RunAddedHook(ComponentType type, uint32_t slot)
 {
 	const ComponentInfo* info = FindRegisteredComponent(type);
 	if (m_Dormant || !info || !(info->OnAdded || info->OnRemoved))
-		return;
+		return false;
 	ComponentPool& pool = FindPool(type);
 	const ComponentPool::Visit visiting(pool);
-	if (pool.SetAnnounced(slot, true) && info->OnAdded)
-		info->OnAdded(At(slot), pool.FindUntyped(slot));
+	if (!pool.SetAnnounced(slot, true) || !info->OnAdded)
+		return false;
+	info->OnAdded(At(slot), pool.FindUntyped(slot));
+	return true;
 }
 
 void Scene::RunRemovedHook(ComponentType type, uint32_t slot)

@@ -132,7 +132,7 @@ Entity Scene::CreateEntityWithUUID(UUID id, std::string name)
 	MainThread::Check("Scene::CreateEntity");
 	if (id == 0 || m_SlotOfID.contains(id))
 		throw Error("the ID {:016x} is {}", uint64_t(id), id == 0 ? "not allowed" : "used twice");
-	const auto kept = m_KeptHandles.extract(id);
+	const auto kept = m_KeptHandles.empty() ? decltype(m_KeptHandles)::node_type() : m_KeptHandles.extract(id);
 	const auto [slot, generation] = m_Original ? m_Original->ReserveHandle(id) : kept ? kept.mapped() : MakeHandle();
 	if (m_Original)
 	{
@@ -191,7 +191,7 @@ void Scene::DestroyEntity(Entity entity)
 	// The components are destroyed when these end, so a destructor that uses the scene finds it in order.
 	std::deque<ComponentPool::Visit> visits;
 	for (const Scope<ComponentPool>& pool : m_Pools)
-		if (pool)
+		if (pool && pool->GetSize() > 0)
 			visits.emplace_back(*pool);
 	const std::vector<Entity> tree = ListTree(entity);
 	Unlink(entity.m_Slot);
@@ -251,16 +251,12 @@ Entity Scene::GetEntityByUUID(UUID id) const
 
 Entity Scene::FindEntityByName(std::string_view name)
 {
-	Entity found;
-	Each<TagComponent>([&](Entity entity, const TagComponent& tag) {
-		if (tag.Tag != name)
-			return;
-		if (found)
-			UpdateRows();
-		if (!found || m_Matrices.GetRow(entity.m_Slot) < m_Matrices.GetRow(found.m_Slot))
-			found = entity;
-	});
-	return found;
+	MainThread::Check("Scene::FindEntityByName");
+	PoolOf<TagComponent>& tags = FindPool<TagComponent>();
+	uint32_t slot = m_Roots.FirstChild;
+	while (slot != None && tags.Get(slot).Tag != name)
+		slot = GetNextInTree(slot, None);
+	return At(slot);
 }
 
 std::vector<ComponentType> Scene::ListComponents(Entity entity) const

@@ -227,7 +227,8 @@ private:
 	Entity InstantiateFile(std::string_view path);
 	void TakeEntitiesOf(Scene& other);
 
-	void RunAddedHook(ComponentType type, uint32_t slot);
+	/// Returns whether there was one to run.
+	bool RunAddedHook(ComponentType type, uint32_t slot);
 	void RunRemovedHook(ComponentType type, uint32_t slot);
 	/// Before all entities are replaced or put back.
 	void EndRun();
@@ -302,9 +303,8 @@ T& Entity::AddComponent(Args&&... args) const
 	if (HasComponent<T>())
 		ThrowAboutComponent("Entity::AddComponent: '{}' already has a {}. Use GetComponent.", GetComponentType<T>());
 	Scene& scene = GetScene();
-	scene.GetPool<T>().Add(m_Slot, std::forward<Args>(args)...);
-	scene.RunAddedHook(GetComponentType<T>(), m_Slot);
-	return GetComponent<T>(); // The hook may have removed it.
+	T& added = scene.GetPool<T>().Add(m_Slot, std::forward<Args>(args)...);
+	return scene.RunAddedHook(GetComponentType<T>(), m_Slot) ? GetComponent<T>() : added; // A hook may remove it.
 }
 
 template<typename T>

@@ -52,12 +52,11 @@ static std::optional<float> HitBox(const Bounds& box, const Ray& ray)
 }
 
 /// A quick test, by a sphere around the box. `ray` has a unit direction.
-static bool MayHit(const Bounds& box, const glm::mat4& world, const Ray& ray)
+static bool MayHit(const glm::vec3& center, const glm::vec3& half, const glm::mat4& world, const Ray& ray)
 {
-	const glm::vec3 half = box.GetHalfSize(), offset = glm::vec3(world * glm::vec4(box.GetCenter(), 1.0f)) - ray.Origin;
-	const glm::vec3 reach = glm::abs(glm::vec3(world[0])) * half.x + glm::abs(glm::vec3(world[1])) * half.y +
-	                        glm::abs(glm::vec3(world[2])) * half.z;
-	const glm::vec3 miss = glm::cross(offset, ray.Direction);
+	const glm::vec4 middle = world[0] * center.x + world[1] * center.y + world[2] * center.z + world[3];
+	const glm::vec4 reach = glm::abs(world[0]) * half.x + glm::abs(world[1]) * half.y + glm::abs(world[2]) * half.z;
+	const glm::vec3 miss = glm::cross(glm::vec3(middle) - ray.Origin, ray.Direction);
 	return glm::dot(miss, miss) <= glm::dot(reach, reach);
 }
 
@@ -86,12 +85,21 @@ Entity Scene::Pick(const Ray& ray)
 		if (!info.Measure)
 			continue;
 		ComponentPool& pool = FindPool(info.Type);
-		ComponentPool::Visit(pool).ForEach([&](uint32_t slot, size_t) {
-			const void* component = pool.FindUntyped(slot);
-			const Bounds box = info.Measure(component);
-			const glm::mat4 world = matrices.Get(slot);
-			if (box.IsEmpty() || !MayHit(box, world, unit))
+		const void* measured = nullptr;
+		Bounds box;
+		glm::vec3 center{}, half{};
+		ComponentPool::Visit(pool).ForEach([&](uint32_t slot, size_t index) {
+			// Neighbours are often the same, and measuring takes longer than the rest.
+			const void* component = pool.GetAddress(index);
+			if (!measured || std::memcmp(measured, component, pool.GetComponentBytes()) != 0)
+			{
+				box = info.Measure(measured = component);
+				center = box.GetCenter();
+				half = box.GetHalfSize();
+			}
+			if (!MayHit(center, half, matrices.Get(slot), unit) || box.IsEmpty())
 				return;
+			const glm::mat4 world = matrices.Get(slot);
 			const Ray local = ToLocalRay(unit, world);
 			const std::optional<float> distance = info.Hit ? info.Hit(component, local) : HitBox(box, local);
 			if (!distance)
