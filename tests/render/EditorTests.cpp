@@ -253,6 +253,21 @@ TEST_P(Editing, WhatScriptsDoIsNotSavedAndStopPutsItBack)
 	EXPECT_EQ(Editor->OnUpdate(1.0f), 1.0f);
 }
 
+TEST_P(Editing, EscapeCancelsADragInAnotherPanelsGizmo)
+{
+	Cube.GetTransform().Translation.x += 0.5f; // As a script would.
+	const glm::vec2 from = OnGizmo({0.8f, 0, 0}), to = OnGizmo({0.3f, 0, 0});
+	Editor->Selected = {};
+	App().PushLayer<ScriptedLayer>().ImGuiRender = [&] { UI::Gizmo("Mine", Cube.GetTransform(), Editor->GetCamera()); };
+	Hold(from, to);
+	EXPECT_TRUE(Editor->History.HasUnsavedEdits());
+	App().TapKey(Key::Escape);
+	EXPECT_EQ(Cube.GetTransform().Translation.x, Start.Translation.x + 0.5f);
+	Editor->Stop();
+	EXPECT_EQ(Cube.GetTransform(), Start);
+	EXPECT_FALSE(Editor->History.HasUnsavedEdits());
+}
+
 TEST_P(Editing, TheInspectorEditsReferencesListsAndGroups)
 {
 	Quest::Register();

@@ -93,6 +93,15 @@ TEST_F(SceneAssets, TheyAreFoundAfterAChangeOfDirectoryAndAMoveWhereverTheFolder
 	}
 }
 
+TEST_F(SceneAssets, OneThatIsMissingKeepsItsNameAndItsPlace)
+{
+	const ErrorCapture missing(true);
+	Loaded.Load(Folder.Write("art/levels/one.json",
+	                         Wrap(R"({"id": "1", "components": {"Sprite": {"Texture": "art/a.png"}}})")));
+	EXPECT_EQ(GetPicture(Loaded)->GetFullPath(), Folder / "art/a.png");
+	EXPECT_THAT(Save("art/two.json"), HasSubstr(R"("art/a.png")"));
+}
+
 TEST_F(SceneAssets, AFileOfTheSameNameBesideTheSceneIsNotTakenForOne)
 {
 	WritePicture("a.png", 2);

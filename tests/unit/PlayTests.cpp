@@ -218,3 +218,27 @@ TEST_F(Playing, WhatAScriptMadeIsNeverSavedAndWhatTheAppMadeIsOnceItIsEdited)
 	EXPECT_EQ(history.Undo().GetTransform().Scale.x, 1.0f);
 	EXPECT_FALSE(history.CanUndo());
 }
+
+TEST_F(Playing, AnEditTakesNothingWithItThatAScriptChangedBesideIt)
+{
+	Loaded.Clear();
+	const Entity entity = Loaded.CreateEntity();
+	Quest& quest = entity.AddComponent<Quest>(Quest{.Route = {{1, 1, 1}, {2, 2, 2}}});
+	SceneHistory history(Loaded);
+	history.StartPlaying();
+	quest.Level = -1;
+	quest.Route = {{1, 1, -1}, {2, 2, 2}, {-1, -1, -1}};
+	const Entity madeByTheApp = Loaded.CreateEntity();
+	const std::vector<std::function<void()>> edits = {
+	    [] {}, [&] { quest.Route[0].x = 7.0f; }, [&] { quest.Route.emplace_back(8.0f); },
+	    [&] { quest.Route.erase(quest.Route.begin() + 1); }, [&] { quest.Target = madeByTheApp; }};
+	for (const auto& edit : edits)
+		history.Edit<Quest>(entity, [&](Quest&) {
+			edit();
+			return true;
+		});
+	history.StopPlaying();
+	EXPECT_EQ(quest.Level, 1);
+	EXPECT_THAT(quest.Route, ElementsAre(glm::vec3(7, 1, 1), glm::vec3(8)));
+	EXPECT_TRUE(quest.Target);
+}

@@ -72,16 +72,129 @@ TEST_F(Prefabs, SavingOneUpdatesItsInstancesAndKeepsTheirOverrides)
 	}
 }
 
-TEST_F(Prefabs, WhatWasAddedUnderAPartOutlivesIt)
+TEST_F(Prefabs, WhatWasDoneToAPartOutlivesItAndComesBackWithIt)
 {
 	Plant();
-	AddChild(Find("Apple"), "Worm");
-	Save();
-	Source.DestroyEntity(Crown);
+	AddChild(Find("Apple"), "Worm").AddComponent<Quest>().Target = Find("Crown");
+	Find("Crown").GetComponent<MaterialComponent>().Color.r = 0.5f;
+	const std::string whole = Save();
+	SceneHistory history(Source);
+	for (const bool reopens : {false, true})
+	{
+		history.Delete(Crown);
+		Publish();
+		if (reopens)
+			Reopen();
+		EXPECT_EQ(Outline(Find("Tree")), "Tree(Trunk Worm)");
+		history.Undo();
+		Publish();
+		EXPECT_EQ(Outline(Find("Tree")), "Tree(Trunk Crown(Apple(Worm)))");
+		EXPECT_EQ(Save(), whole);
+	}
+}
+
+TEST_F(Prefabs, ALevelOpensHoweverItsPrefabIsRearranged)
+{
+	for (uint32_t seed = 0; seed < 40; seed++)
+	{
+		SCOPED_TRACE(seed);
+		Random random(seed);
+		const auto shuffle = [&](Scene& scene, const std::string& prefix) {
+			for (int step = 0; step < 3; step++)
+			{
+				std::vector<Entity> all = scene.ListTree();
+				const Entity a = random.Pick(all), b = random.Pick(all);
+				if (const uint32_t kind = random.Below(4); kind == 0)
+					AddChild(a, prefix + std::to_string(step));
+				else if (kind == 1 && a.GetParent())
+					scene.DestroyEntity(a);
+				else if (kind == 2 && !a.Contains(b))
+					a.SetParent(b, false);
+				else
+					a.GetTransform().Scale.x = float(step + 2);
+			}
+		};
+		Loaded.Clear();
+		Plant();
+		shuffle(Loaded, "Mine");
+		Save();
+		const auto listMine = [](const Scene& scene) {
+			std::multiset<std::string> names;
+			for (const Entity entity : scene.ListTree())
+				if (entity.GetName().starts_with("Mine"))
+					names.insert(entity.GetName());
+			return names;
+		};
+		const auto mine = listMine(Loaded);
+		shuffle(Source, "Part");
+		Publish();
+		Scene fromTheOlderFile;
+		fromTheOlderFile.Load(Folder / "scene.json");
+		EXPECT_EQ(listMine(fromTheOlderFile), mine);
+		EXPECT_EQ(listMine(Loaded), mine);
+		const size_t count = Loaded.GetEntityCount();
+		Reopen();
+		EXPECT_EQ(Loaded.GetEntityCount(), count);
+	}
+}
+
+TEST_F(Prefabs, AnInstanceKeepsItsRootWhenThePrefabGainsOne)
+{
+	Tree.GetTransform().Translation.x = 3.0f;
 	Publish();
-	EXPECT_EQ(Outline(Find("Tree")), "Tree(Trunk Worm)");
-	Loaded.Load(Folder / "scene.json");
-	EXPECT_EQ(Outline(Find("Tree")), "Tree(Trunk Worm)");
+	Plant().GetTransform().Translation.x = 20.0f;
+	Find("Tree").GetComponent<Quest>().Time = 1.0f;
+	Save();
+	Source.CreateEntity("Lamp").GetTransform().Translation.x = 5.0f;
+	Publish();
+	for (const bool fromTheOlderFile : {false, true})
+	{
+		if (fromTheOlderFile)
+			Loaded.Load(Folder / "scene.json");
+		EXPECT_EQ(Outline(Loaded.GetFirstRoot()), "Tree(Trunk Crown(Apple) Lamp)");
+		EXPECT_EQ(Find("Tree").GetComponent<Quest>().Time, 1.0f);
+		EXPECT_EQ(Find("Lamp").GetWorldPosition().x, 22.0f);
+	}
+	const Entity newer = Plant();
+	Source.DestroyEntity(Source.FindEntityByName("Lamp"));
+	Publish();
+	EXPECT_EQ(Outline(newer), "tree(Tree(Trunk Crown(Apple)))");
+}
+
+TEST_F(Prefabs, AnotherScriptKeepsAFieldThatIsAsThePrefabs)
+{
+	struct Slow : ScriptableEntity
+	{
+		void ListFields(Fields& fields) override { fields("Speed", Speed); }
+		int Speed = 2;
+	};
+	struct Quick : Slow
+	{
+	};
+	RegisterScript<Slow>("Slow");
+	RegisterScript<Quick>("Quick");
+	const auto bind = [](NativeScriptComponent& script, const char* name) {
+		script.Bind(name);
+		script.Find<Slow>()->Speed = 5;
+	};
+	bind(Tree.AddComponent<NativeScriptComponent>(), "Slow");
+	Publish();
+	bind(Plant().GetComponent<NativeScriptComponent>(), "Quick");
+	Reopen();
+	EXPECT_EQ(Find("Tree").GetComponent<NativeScriptComponent>().Find<Quick>()->Speed, 5);
+}
+
+TEST_F(Prefabs, APartThatUndoBringsBackHasCaughtUp)
+{
+	Plant();
+	SceneHistory history(Loaded);
+	history.Delete(Find("Crown"));
+	Crown.GetComponent<MaterialComponent>().Color.g = 0.0f;
+	AddChild(Tree, "Root");
+	Publish();
+	history.Undo();
+	EXPECT_EQ(Find("Crown").GetComponent<MaterialComponent>().Color.g, 0.0f);
+	EXPECT_THAT(Save(), testing::Not(HasSubstr("Color")));
 }
 
 TEST_F(Prefabs, APartThatIsMovedAwayBecomesAnEntityOfItsOwn)
@@ -142,7 +255,7 @@ TEST_F(Prefabs, OverridesWaitForAFileThatIsMissing)
 {
 	Plant().GetComponent<Quest>().Level = 8;
 	Find("Crown").GetComponent<TagComponent>().Tag = "Top";
-	AddChild(Find("Apple"), "Worm");
+	AddChild(Find("Apple"), "Worm").AddComponent<Quest>().Target = Find("Top");
 	Loaded.DestroyEntity(Find("Trunk"));
 	const std::string whole = Save();
 	Loaded.Load(Folder.Write("empty.json", Wrap("")));

@@ -257,6 +257,13 @@ TEST_F(World, WhatIsUnknownIsKeptWithOneWarningThatGivesTheNearestName)
 	EXPECT_THAT(Save(),
 	            AllOf(HasSubstr("Colour"), HasSubstr("\"mesh\""), HasSubstr("\"Speed\":3"), HasSubstr("\"Coin\": 9")));
 
+	auto& corrected = Loaded.GetFirstRoot().GetComponent<NativeScriptComponent>();
+	corrected.Bind("Walker");
+	corrected.Find<Walker>()->Speed = 9.0f;
+	Reopen();
+	EXPECT_EQ(Loaded.GetFirstRoot().GetComponent<NativeScriptComponent>().Find<Walker>()->Speed, 9.0f);
+	warnings.Take();
+
 	for (const Entity entity : Loaded.ListTree())
 		entity.AddComponent<Bag>();
 	Save();

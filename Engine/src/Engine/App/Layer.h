@@ -48,6 +48,8 @@ public:
 	// Those hide the usual ones, which a constructor that throws needs.
 	static void* operator new(size_t bytes);
 	static void* operator new(size_t bytes, std::align_val_t alignment);
+	static void* operator new(size_t, void* place) { return place; }
+	static void operator delete(void*, void*) {}
 	static void operator delete(void* memory);
 	static void operator delete(void* memory, std::align_val_t alignment);
 	/// @endcond

@@ -3,6 +3,7 @@
 #include "Engine/Core/Files.h"
 
 #include <algorithm>
+#include <map>
 #include <mutex>
 #include <optional>
 #include <set>
@@ -14,17 +15,20 @@ namespace fs = std::filesystem;
 
 namespace {
 
-/// The working directories in which the app has found a file by a relative path. Each is the root of a project.
-struct WorkingRoots
+/// What the app's own use of paths has shown about its project.
+struct KnownPaths
 {
-	static WorkingRoots& Get()
+	static KnownPaths& Get()
 	{
-		static auto* const roots = new WorkingRoots; // Never destroyed: users save scenes from statics.
-		return *roots;
+		static auto* const known = new KnownPaths; // Never destroyed: users save scenes from statics.
+		return *known;
 	}
 
 	std::mutex Mutex;
+	/// The working directories in which it has found a file by a relative path. Each is the root of a project.
 	std::set<fs::path> Folders;
+	/// The paths by which files have named assets, by where they led.
+	std::map<fs::path, fs::path> Names;
 };
 
 bool Exists(const fs::path& path)
@@ -52,17 +56,32 @@ fs::path MakeAbsolute(const fs::path& path)
 	return Exists(whole) && !AreOneFile(whole, tidy) ? Identify(whole) : tidy;
 }
 
-std::optional<fs::path> FindAtOrAbove(const fs::path& file, const fs::path& name)
+/// The nearest folder at or above a file that holds `name`.
+std::optional<fs::path> FindHolder(const fs::path& file, const fs::path& name)
 {
 	for (const fs::path& start : {MakeAbsolute(file), Identify(MakeAbsolute(file))})
 		for (fs::path folder = start.parent_path();; folder = folder.parent_path())
 		{
-			if (fs::path found = (folder / name).lexically_normal(); Exists(found))
-				return found;
+			if (Exists((folder / name).lexically_normal()))
+				return folder;
 			if (!folder.has_relative_path() || CountStepsUp(name) > 0)
 				break;
 		}
 	return std::nullopt;
+}
+
+fs::path Resolve(const fs::path& file, const fs::path& name)
+{
+	// A missing file is expected in the first place that has the most of the folders on its way.
+	for (fs::path part = name; part.has_relative_path(); part = part.parent_path())
+	{
+		if (const std::optional<fs::path> holder = FindHolder(file, part))
+			return (*holder / name).lexically_normal();
+		if (const fs::path found = Files::FindAsset(part); CountStepsUp(name) == 0 && Exists(found))
+			return part == name ? MakeAbsolute(found)
+			                    : (MakeAbsolute(found) / name.lexically_relative(part)).lexically_normal();
+	}
+	return (MakeAbsolute(file).parent_path() / name).lexically_normal();
 }
 
 /// Whether `tail` is the asset's path from a project's root, and will still lead there from `file` in a later run.
@@ -70,10 +89,12 @@ bool IsProjectPath(const fs::path& file, const fs::path& tail, const fs::path& a
 {
 	const auto holdsIt = [&](const fs::path& root) { return AreOneFile(root / tail, asset); };
 	if (std::ranges::any_of(Files::GetProgramFolders(), holdsIt))
-		return AreOneFile(FindNamedIn(file, tail), asset);
-	WorkingRoots& roots = WorkingRoots::Get();
-	const std::lock_guard lock(roots.Mutex);
-	return std::ranges::any_of(roots.Folders, holdsIt) && AreOneFile(FindAtOrAbove(file, tail).value_or(""), asset);
+		return AreOneFile(Resolve(file, tail), asset);
+	KnownPaths& known = KnownPaths::Get();
+	const std::lock_guard lock(known.Mutex);
+	const std::optional<fs::path> holder =
+	    std::ranges::any_of(known.Folders, holdsIt) ? FindHolder(file, tail) : std::nullopt;
+	return holder && holdsIt(*holder);
 }
 
 }
@@ -83,10 +104,10 @@ fs::path Locate(const fs::path& path)
 	const fs::path found = Files::FindAsset(path);
 	if (found.is_relative() && CountStepsUp(found) == 0 && Exists(found))
 	{
-		WorkingRoots& roots = WorkingRoots::Get();
-		const std::lock_guard lock(roots.Mutex);
+		KnownPaths& known = KnownPaths::Get();
+		const std::lock_guard lock(known.Mutex);
 		std::error_code ignored;
-		roots.Folders.insert(fs::current_path(ignored));
+		known.Folders.insert(fs::current_path(ignored));
 	}
 	return MakeAbsolute(found);
 }
@@ -100,15 +121,23 @@ fs::path Identify(const fs::path& fullPath)
 
 fs::path FindNamedIn(const fs::path& file, const fs::path& name)
 {
-	if (const std::optional<fs::path> found = FindAtOrAbove(file, name))
-		return *found;
-	if (const fs::path found = Files::FindAsset(name); CountStepsUp(name) == 0 && Exists(found))
-		return MakeAbsolute(found);
-	return (MakeAbsolute(file).parent_path() / name).lexically_normal();
+	fs::path found = Resolve(file, name);
+	KnownPaths& known = KnownPaths::Get();
+	const std::lock_guard lock(known.Mutex);
+	if (name.is_relative() && CountStepsUp(name) == 0)
+		known.Names[found] = name;
+	return found;
 }
 
 fs::path NameIn(const fs::path& file, const fs::path& fullPath)
 {
+	{
+		KnownPaths& known = KnownPaths::Get();
+		const std::lock_guard lock(known.Mutex);
+		if (const auto name = known.Names.find(fullPath);
+		    name != known.Names.end() && AreOneFile(Resolve(file, name->second), fullPath))
+			return name->second;
+	}
 	fs::path tail;
 	for (fs::path rest = fullPath; rest.has_relative_path(); rest = rest.parent_path())
 	{
@@ -119,7 +148,7 @@ fs::path NameIn(const fs::path& file, const fs::path& fullPath)
 	// The path that climbs least is the likeliest to hold when the project is moved.
 	const fs::path asGiven = fullPath.lexically_proximate(MakeAbsolute(file).parent_path()),
 	               throughLinks = Identify(fullPath).lexically_proximate(Identify(MakeAbsolute(file)).parent_path());
-	return CountStepsUp(throughLinks) < CountStepsUp(asGiven) && AreOneFile(FindNamedIn(file, throughLinks), fullPath)
+	return CountStepsUp(throughLinks) < CountStepsUp(asGiven) && AreOneFile(Resolve(file, throughLinks), fullPath)
 	           ? throughLinks
 	           : asGiven;
 }

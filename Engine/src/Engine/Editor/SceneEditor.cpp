@@ -25,7 +25,9 @@ void SceneEditor::NoteTransformEdit(const Transform& edited, const Transform& be
 	if (!owner)
 		m_Scene.Each<Transform>(
 		    [&](Entity entity, const Transform& transform) { owner = &transform == &edited ? entity : owner; });
-	if (owner)
+	if (owner && UI::WasGizmoCancelled())
+		History.CancelGesture();
+	else if (owner)
 		History.NoteChanged(owner, GetComponentType<Transform>(), CreateRef<Transform>(before));
 }
 

@@ -25,17 +25,19 @@ static void Merge(Entity entity, ComponentType type, void* from, void* to, bool 
 			    glm::mix(entity.GetTransform().*member, after.*member, glm::notEqual(before.*member, after.*member));
 		return;
 	}
-	if (const ComponentInfo* info = FindRegisteredComponent(type); info && from && to)
+	const ComponentInfo* info = from && to ? FindRegisteredComponent(type) : nullptr;
+	if (!info)
 	{
-		const FieldValues before = CaptureFields(info->Bind(from)),
-		                  changes = FindChanges(before, CaptureFields(info->Bind(to)));
-		if (!changes.empty() && !(mayReplace && CaptureFields(info->Bind(own)) == before))
-		{
-			ApplyFields(info->Bind(own), changes);
-			return;
-		}
+		scene.SetComponent(entity, type, to);
+		return;
 	}
-	scene.SetComponent(entity, type, to);
+	const FieldValues before = CaptureFields(info->Bind(from)), after = CaptureFields(info->Bind(to)),
+	                  present = CaptureFields(info->Bind(own));
+	// An edit that changed no field has changed some other member.
+	if (before == after || (mayReplace && present == before))
+		scene.SetComponent(entity, type, to);
+	if (void* const merged = entity ? scene.GetPool(type).FindUntyped(entity.GetSlot()) : nullptr)
+		ApplyFields(info->Bind(merged), CarryChanges(before, after, present));
 }
 
 SceneHistory::SceneHistory(Scene& scene) : m_Scene(scene)
@@ -73,7 +75,7 @@ bool SceneHistory::KeepsEditsOf(Entity entity)
 	return true;
 }
 
-Entity SceneHistory::FindAuthored(Entity entity)
+Entity SceneHistory::FindAuthored(Entity entity, Entity created)
 {
 	Scene& authored = GetAuthored();
 	if (!entity || !KeepsEditsOf(entity))
@@ -83,10 +85,22 @@ Entity SceneHistory::FindAuthored(Entity entity)
 		Entity top = entity;
 		while (top.GetParent() && !authored.GetEntityByUUID(top.GetParent().GetUUID()))
 			top = top.GetParent();
-		for (const Entity added : StoredTree(top).AddTo(authored, false))
+		for (const Entity added : StoredTree(top, StoredTree::SystemsWork::LeftOut).AddTo(authored, false))
 			m_Snapshot->KeepUncopied(m_Scene.GetEntityByUUID(added.GetUUID()));
+		if (top != created)
+			MarkUnsaved(); // No step takes it out again.
 	}
 	return authored.GetEntityByUUID(entity.GetUUID());
+}
+
+void SceneHistory::KeepTargets(ComponentType type, void* before, void* after)
+{
+	const ComponentInfo* info = FindRegisteredComponent(type);
+	if (!m_Snapshot || !info || !after)
+		return;
+	FieldValues changes =
+	    FindChanges(before ? CaptureFields(info->Bind(before)) : FieldValues(), CaptureFields(info->Bind(after)));
+	RedirectReferences(changes, [&](Entity target) { return FindAuthored(m_Scene.FollowReference(target)); });
 }
 
 void SceneHistory::Check(Entity entity) const
@@ -142,8 +156,8 @@ void SceneHistory::Restore(StoredTree& stored)
 	for (const Entity added : stored.AddTo(m_Scene, true))
 		if (m_Snapshot && added)
 			m_Snapshot->KeepUncopied(added);
-	Prefab::UpdateInstances(m_Scene);
-	Prefab::UpdateInstances(GetAuthored());
+	for (Scene* scene : {&m_Scene, &GetAuthored()})
+		stored.CatchUpWithPrefab(*scene);
 }
 
 void SceneHistory::PushExistenceStep(UUID id, bool creates)
@@ -159,7 +173,7 @@ void SceneHistory::PushExistenceStep(UUID id, bool creates)
 void SceneHistory::NoteCreated(Entity entity)
 {
 	Check(entity);
-	if (FindAuthored(entity))
+	if (FindAuthored(entity, entity))
 		PushExistenceStep(entity.GetUUID(), true);
 }
 
@@ -256,6 +270,7 @@ void SceneHistory::SetComponent(Entity entity, ComponentType type, const Ref<voi
 	CheckEditable(m_Scene, type, component != nullptr);
 	if (const Entity authored = FindAuthored(entity))
 	{
+		KeepTargets(type, nullptr, component.get());
 		ComponentPool& pool = GetAuthored().GetPool(type);
 		const auto change = CreateRef<Change>(Change{entity.GetUUID(), type, pool.Copy(authored.GetSlot()), component});
 		if (m_Snapshot)
@@ -275,6 +290,7 @@ void SceneHistory::NoteChanged(Entity entity, ComponentType type, const Ref<void
 	if (!authored)
 		return;
 	m_Version++;
+	KeepTargets(type, before.get(), m_Scene.GetPool(type).FindUntyped(entity.GetSlot()));
 	ComponentPool& pool = GetAuthored().GetPool(type);
 	if (!m_Gesture || m_Gesture->Authored->Subject != entity.GetUUID() || m_Gesture->Authored->Type != type)
 	{
@@ -300,13 +316,21 @@ void SceneHistory::CancelGesture()
 	m_Steps.pop_back();
 }
 
+void SceneHistory::Apply(Step& step, bool forward)
+{
+	step.Apply(forward);
+	// An instance that the step has brought back may have missed a save of its prefab.
+	for (Scene* scene : {&m_Scene, &GetAuthored()})
+		Prefab::UpdateInstances(*scene);
+}
+
 Entity SceneHistory::Undo()
 {
 	if (!CanUndo())
 		return {};
 	EndGesture();
 	m_Version++;
-	m_Steps[--m_Done].Apply(false);
+	Apply(m_Steps[--m_Done], false);
 	return m_Scene.GetEntityByUUID(m_Steps[m_Done].Subject);
 }
 
@@ -315,7 +339,7 @@ Entity SceneHistory::Redo()
 	if (!CanRedo())
 		return {};
 	m_Version++;
-	m_Steps[m_Done].Apply(true);
+	Apply(m_Steps[m_Done], true);
 	return m_Scene.GetEntityByUUID(m_Steps[m_Done++].Subject);
 }
 

@@ -96,8 +96,12 @@ private:
 
 	void Check(Entity entity) const;
 	void Push(Step step);
+	void Apply(Step& step, bool forward);
 	/// The entity in the authored scene. One that the app's own code made during play joins it here.
-	Entity FindAuthored(Entity entity);
+	/// `created` is one whose creation is about to be a step.
+	Entity FindAuthored(Entity entity, Entity created = {});
+	/// Keeps the entities that an edit has put in Entity fields.
+	void KeepTargets(ComponentType type, void* before, void* after);
 	void Remove(UUID id, StoredTree& stored);
 	void Restore(StoredTree& stored);
 	void PushExistenceStep(UUID id, bool creates);

@@ -98,7 +98,8 @@ public:
 	/// Empty for a script that was never registered.
 	std::string GetName() const;
 	bool IsBound() const { return m_Type || !m_Name.empty(); }
-	/// The script itself, to set its fields or to call it. Null unless it is a T.
+	/// The script itself, to set its fields or to call it. Null unless it is a T. It lasts until the script ends,
+	/// as at the editor's Stop, or the component is replaced.
 	template<std::derived_from<ScriptableEntity> T>
 	T* Find()
 	{

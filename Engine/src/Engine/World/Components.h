@@ -109,7 +109,7 @@ struct UnknownData
 	/// The JSON of whole components, by their names.
 	std::map<std::string, std::string> Components;
 	/// The JSON members of known components, by the name of the component and of each group or item around them.
-	std::map<std::vector<std::string>, std::vector<std::string>> Members;
+	std::map<std::vector<std::string>, std::map<std::string, std::string>> Members;
 };
 
 /// Registers the engine's own features. App defines it, so that the World need not know them.

@@ -145,6 +145,53 @@ FieldValues FindChanges(const FieldValues& before, const FieldValues& after)
 	return changes;
 }
 
+static FieldValue Carry(const FieldValue& before, const FieldValue& after, FieldValue own);
+
+static void CarryItems(const FieldValues& before, const FieldValues& after, FieldValues& own)
+{
+	if (before.size() == after.size())
+	{
+		for (size_t i = 0; i < std::min(own.size(), after.size()); i++)
+			own[i] = Carry(before[i], after[i], own[i]);
+		return;
+	}
+	// Items came or went between an unchanged start and an unchanged end.
+	const auto [oldFirst, newFirst] = std::ranges::mismatch(before, after);
+	const auto [oldLast, newLast] = std::mismatch(before.rbegin(), std::reverse_iterator(oldFirst), after.rbegin(),
+	                                              std::reverse_iterator(newFirst));
+	const auto inOwn = [&](auto place) { return own.begin() + std::min(place - before.begin(), std::ssize(own)); };
+	own.insert(own.erase(inOwn(oldFirst), inOwn(oldLast.base())), newFirst, newLast.base());
+}
+
+static FieldValue Carry(const FieldValue& before, const FieldValue& after, FieldValue own)
+{
+	if (before == after)
+		return own;
+	if (before.Value.index() != after.Value.index() || own.Value.index() != after.Value.index())
+		return after;
+	if (auto* numbers = std::get_if<glm::vec4>(&own.Value))
+		*numbers = glm::mix(*numbers, std::get<glm::vec4>(after.Value),
+		                    glm::notEqual(std::get<glm::vec4>(before.Value), std::get<glm::vec4>(after.Value)));
+	else if (std::holds_alternative<std::monostate>(own.Value))
+		own.Children = CarryChanges(before.Children, after.Children, own.Children);
+	else if (std::holds_alternative<size_t>(own.Value))
+		CarryItems(before.Children, after.Children, own.Children);
+	else
+		return after;
+	return own;
+}
+
+FieldValues CarryChanges(const FieldValues& before, const FieldValues& after, const FieldValues& own)
+{
+	FieldValues carried;
+	for (const FieldValue& value : after)
+	{
+		const FieldValue *old = FindField(before, value.Key), *mine = FindField(own, value.Key);
+		carried.push_back(old && mine ? Carry(*old, value, *mine) : value);
+	}
+	return carried;
+}
+
 void RedirectReferences(const FieldList& list, const std::function<Entity(Entity)>& redirect)
 {
 	ReferenceRedirector redirector(redirect);

@@ -32,6 +32,9 @@ void ApplyFields(const FieldList& list, const FieldValues& values);
 /// Those of `after` that differ. A group has only its changed members, and a list is changed as a whole.
 FieldValues FindChanges(const FieldValues& before, const FieldValues& after);
 
+/// `own` with the same changes made to it, down to the single numbers of a vector and the items of a list.
+FieldValues CarryChanges(const FieldValues& before, const FieldValues& after, const FieldValues& own);
+
 /// Replaces the value of each Entity field.
 void RedirectReferences(const FieldList& list, const std::function<Entity(Entity)>& redirect);
 void RedirectReferences(FieldValues& values, const std::function<Entity(Entity)>& redirect);

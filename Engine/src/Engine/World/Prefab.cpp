@@ -39,43 +39,48 @@ PrefabNesting::~PrefabNesting()
 	s_Reading.pop_back();
 }
 
-/// Lists the parts of a content whose Source has been read.
+static void AddPart(PrefabContent& content, Entity entity, size_t parent, const Transform& local)
+{
+	const size_t index = content.Parts.size();
+	if (index > 0)
+		content.Parts[parent].Children.push_back(index);
+	const uint64_t id = index == 0 ? RootPartID : uint64_t(entity.GetUUID());
+	PrefabPart& part = content.Parts.emplace_back(PrefabPart{id, parent, {}, entity.GetName(), local});
+	content.IndexOfID[id] = content.IndexOfSlot[entity.GetSlot()] = index;
+	for (const ComponentType type : content.Source->ListComponents(entity))
+		if (const ComponentInfo* info = FindRegisteredComponent(type))
+		{
+			void* const value = content.Source->GetPool(type).FindUntyped(entity.GetSlot());
+			bool hasReferences = false;
+			RedirectReferences(info->Bind(value), [&](Entity held) {
+				hasReferences |= held != Entity();
+				return held;
+			});
+			part.Components.push_back({info, value, hasReferences});
+		}
+}
+
+/// Lists the parts of a content under its RootID. The file's other roots go under that, where they are.
 static void ListParts(PrefabContent& content, const std::string& name)
 {
-	Scene& source = content.Source;
-	Entity root = source.GetFirstRoot();
-	if (!root || root.GetNextSibling())
-	{
-		root = source.CreateEntity(name);
-		while (source.GetFirstRoot() != root)
-			source.Place(source.GetFirstRoot(), root, {});
-	}
-	content.IndexOfSlot.resize(source.GetEntityCount());
-	for (const Entity entity : source.ListTree())
-	{
-		const size_t index = content.Parts.size(),
-		             parent = entity == root ? 0 : content.IndexOfSlot[entity.GetParent().GetSlot()];
-		if (entity != root)
-			content.Parts[parent].Children.push_back(index);
-		PrefabPart& part =
-		    content.Parts.emplace_back(PrefabPart{entity == root ? RootPartID : uint64_t(entity.GetUUID()),
-		                                          parent,
-		                                          {},
-		                                          entity.GetName(),
-		                                          entity.GetTransform()});
-		content.IndexOfID[part.ID] = content.IndexOfSlot[entity.GetSlot()] = index;
-		for (const ComponentType type : source.ListComponents(entity))
-			if (const ComponentInfo* info = FindRegisteredComponent(type))
-			{
-				void* const value = source.GetPool(type).FindUntyped(entity.GetSlot());
-				bool hasReferences = false;
-				RedirectReferences(info->Bind(value), [&](Entity held) {
-					hasReferences |= bool(held);
-					return held;
-				});
-				part.Components.push_back({info, value, hasReferences});
-			}
-	}
+	const Entity root = content.Source->GetEntityByUUID(content.RootID);
+	if (root)
+		AddPart(content, root, 0, root.GetParent() ? root.GetWorldTransform() : root.GetTransform());
+	else
+		content.IndexOfID[content.Parts.emplace_back(PrefabPart{RootPartID, 0, {}, name}).ID] = 0;
+	const glm::mat4 toRoot = glm::inverse(content.Parts[0].Local.GetTransform());
+	for (const Entity top : {root, Entity()})
+		for (const Entity entity : content.Source->ListTree(top))
+		{
+			if (content.IndexOfSlot.contains(entity.GetSlot()))
+				continue;
+			const Entity parent = entity.GetParent();
+			const Transform& local = entity.GetTransform();
+			const glm::mat4 placed = toRoot * local.GetTransform();
+			const bool moves = root && !parent && std::isfinite(glm::determinant(placed));
+			AddPart(content, entity, parent ? content.IndexOfSlot[parent.GetSlot()] : 0,
+			        moves ? Transform::FromMatrix(placed, local) : local);
+		}
 }
 
 Prefab::Prefab(fs::path asked, fs::path fullPath)
@@ -100,14 +105,15 @@ void Prefab::Read(AssetWatch& watch)
 	const ScopedFlag reading(m_Reading);
 	m_Stale = false;
 	const auto content = CreateRef<PrefabContent>();
+	content->Source = CreateRef<Scene>();
 	content->Files = {m_Identity};
 	watch.Track(m_FullPath);
 	std::error_code ignored;
 	const std::string text = Files::Read(fs::exists(m_FullPath, ignored) ? m_FullPath : m_Asked, SceneFile::MostBytes);
-	SceneReader(content->Source, m_FullPath).Read(text, m_Asked.string());
+	SceneReader(*content->Source, m_FullPath).Read(text, m_Asked.string());
 
 	std::set<const Prefab*> nested;
-	content->Source.Each<PrefabInstance>([&](Entity, const PrefabInstance& instance) {
+	content->Source->Each<PrefabInstance>([&](Entity, const PrefabInstance& instance) {
 		if (!nested.insert(instance.Source.get()).second)
 			return;
 		content->Files.insert(instance.Source->m_Identity);
@@ -119,8 +125,11 @@ void Prefab::Read(AssetWatch& watch)
 	for (const fs::path& file : content->Files)
 		if (file != m_Identity)
 			watch.Track(file);
+	if (const Entity first = content->Source->GetFirstRoot(); first && !first.GetNextSibling())
+		content->RootID = first.GetUUID();
 	ListParts(*content, m_FullPath.stem().string());
 	m_Content = content;
+	m_Rerooted.clear();
 
 	// A snapshot takes its handles from its original, so that goes first.
 	for (const bool snapshots : {false, true})
@@ -130,12 +139,42 @@ void Prefab::Read(AssetWatch& watch)
 		});
 }
 
+const Ref<const PrefabContent>& Prefab::GetContent(std::optional<uint64_t> rootID)
+{
+	if (!m_Content || !rootID || *rootID == m_Content->RootID ||
+	    (*rootID != AddedRootID && !m_Content->Source->GetEntityByUUID(*rootID)))
+		return m_Content;
+	Ref<const PrefabContent>& known = m_Rerooted[*rootID];
+	if (!known)
+	{
+		const auto content =
+		    CreateRef<PrefabContent>(PrefabContent{m_Content->Source, m_Content->Files, m_Content->Depth, *rootID});
+		ListParts(*content, m_FullPath.stem().string());
+		known = content;
+	}
+	return known;
+}
+
+Ref<const PrefabContent> Prefab::GetVersion(Entity root)
+{
+	return root.GetComponent<PrefabInstance>().Built;
+}
+
+void Prefab::UpdateFrom(Entity root, const Ref<const PrefabContent>& version)
+{
+	auto* instance = root.FindComponent<PrefabInstance>();
+	if (!instance || !version || instance->Built == version)
+		return;
+	instance->Built = version;
+	UpdateInstance(root);
+}
+
 void Prefab::UpdateInstances(Scene& scene)
 {
 	scene.Each<PrefabInstance>([](Entity root, const PrefabInstance& instance) {
 		try
 		{
-			if (instance.Built != instance.Source->GetContent())
+			if (instance.Built != instance.Source->GetContent(instance.RootID))
 				UpdateInstance(root);
 		}
 		catch (const Error& error)
@@ -248,7 +287,7 @@ Entity Scene::Instantiate(const Ref<Prefab>& prefab)
 		    "Scene::Instantiate: the prefab is null. Make it with Prefab::Create, or choose one in the inspector.");
 	prefab->LoadOrThrow();
 	const Entity root = CreateEntity(prefab->GetContent()->Parts[0].Name);
-	FindPool<PrefabInstance>().Add(root.m_Slot, prefab, nullptr, nullptr);
+	FindPool<PrefabInstance>().Add(root.m_Slot, PrefabInstance{prefab});
 	UpdateInstance(root);
 	return root;
 }

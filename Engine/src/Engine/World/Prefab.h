@@ -3,6 +3,8 @@
 #include "Engine/Assets/AssetWatch.h"
 #include "Engine/World/Entity.h"
 
+#include <optional>
+
 namespace Engine {
 
 struct PrefabContent;
@@ -31,8 +33,8 @@ public:
 	void ReloadIfChanged();
 
 	/// @cond
-	/// Null until it has been read without error.
-	const Ref<const PrefabContent>& GetContent() const { return m_Content; }
+	/// Null until it has been read without error. Given the ID of one of its entities, that is made the root.
+	const Ref<const PrefabContent>& GetContent(std::optional<uint64_t> rootID = {});
 	/// These read it unless that is done. A prefab that contains the file being read throws from both.
 	void LoadOrThrow();
 	void LoadOrLog();
@@ -41,6 +43,10 @@ public:
 	static void ReloadAllThatInclude(const std::filesystem::path& file);
 	/// Brings up to date the instances that have missed a reload.
 	static void UpdateInstances(Scene& scene);
+	// For an editor that brings back a part which it removed: the version that the instance had then, and a call that
+	// updates the instance from that version once more.
+	static Ref<const PrefabContent> GetVersion(Entity root);
+	static void UpdateFrom(Entity root, const Ref<const PrefabContent>& version);
 	/// For an editor to undo Unpack by.
 	static ComponentType GetInstanceType();
 	/// @endcond
@@ -52,6 +58,8 @@ private:
 
 	std::filesystem::path m_Asked, m_FullPath, m_Identity;
 	Ref<const PrefabContent> m_Content;
+	/// The same under other roots, by their IDs.
+	std::map<uint64_t, Ref<const PrefabContent>> m_Rerooted;
 	bool m_Stale = false, m_Reading = false;
 	AssetWatch m_Watch;
 };

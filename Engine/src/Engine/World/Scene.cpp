@@ -139,6 +139,8 @@ Entity Scene::CreateEntityWithUUID(UUID id, std::string name)
 		m_Nodes.resize(m_Original->m_Nodes.size());
 		m_Generations.resize(m_Nodes.size());
 	}
+	if (kept)
+		m_Awaited.erase(generation);
 	m_Generations[slot] = generation;
 	m_Nodes[slot] = {.ID = id, .KeepsHandle = m_Original || kept, .MadeBySystem = m_Updating && !kept};
 	m_SlotOfID[id] = slot;
@@ -269,6 +271,22 @@ std::vector<ComponentType> Scene::ListComponents(Entity entity) const
 	return types;
 }
 
+Entity Scene::Await(UUID id)
+{
+	if (m_Original)
+		return m_Original->Await(id);
+	const auto [slot, generation] = ReserveHandle(id);
+	m_Awaited[generation] = id;
+	return {m_Anchor, slot, generation};
+}
+
+std::optional<uint64_t> Scene::GetAwaitedID(Entity reference) const
+{
+	const auto& awaited = (m_Original ? m_Original : this)->m_Awaited;
+	const auto found = awaited.find(reference.m_Generation);
+	return found == awaited.end() ? std::nullopt : std::optional(found->second);
+}
+
 Entity Scene::FollowReference(Entity reference) const
 {
 	const Entity own(m_Anchor, reference.m_Slot, reference.m_Generation);
@@ -292,6 +310,7 @@ void Scene::TakeEntitiesOf(Scene& other)
 	std::swap(m_Roots, other.m_Roots);
 	std::swap(m_SlotOfID, other.m_SlotOfID);
 	std::swap(m_KeptHandles, other.m_KeptHandles);
+	std::swap(m_Awaited, other.m_Awaited);
 	std::swap(m_Pools, other.m_Pools);
 	std::swap(m_States, other.m_States);
 	std::swap(m_Prefabs, other.m_Prefabs);

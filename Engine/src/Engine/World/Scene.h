@@ -145,6 +145,10 @@ public:
 	bool WasMadeBySystem(Entity entity) const { return m_Nodes[Check(entity, "Scene::WasMadeBySystem")].MadeBySystem; }
 	/// If it is destroyed and an entity with its ID is made again, its handles will lead to that one.
 	void KeepHandle(Entity entity) { m_Nodes[Check(entity, "Scene::KeepHandle")].KeepsHandle = true; }
+	/// The handle for an entity that a file names, and that is missing for now. A save writes its ID again.
+	Entity Await(UUID id);
+	/// Nothing for any other handle.
+	std::optional<uint64_t> GetAwaitedID(Entity reference) const;
 	// An Entity field of a SceneSnapshot's copy holds a handle of the original scene. These two go between the field's
 	// value and this scene's entity.
 	Entity FollowReference(Entity reference) const;
@@ -247,6 +251,8 @@ private:
 	std::unordered_map<uint64_t, uint32_t> m_SlotOfID;
 	/// Of destroyed entities that may come back.
 	std::unordered_map<uint64_t, Handle> m_KeptHandles;
+	/// IDs, by the generation of their kept handles.
+	std::unordered_map<uint32_t, uint64_t> m_Awaited;
 	std::vector<Scope<ComponentPool>> m_Pools;
 	uint64_t m_StructureVersion = 1;
 	DeepPoses m_DeepPoses;

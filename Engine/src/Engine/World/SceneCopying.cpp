@@ -49,7 +49,7 @@ Entity Scene::DuplicateEntity(Entity entity)
 		const uint64_t id = idOfCopy.try_emplace(original.GetUUID(), UUID()).first->second;
 		if (const auto* instance = original.FindComponent<PrefabInstance>(); instance && instance->Built)
 			for (const PrefabPart& part : instance->Built->Parts)
-				idOfCopy[GetMemberID(original.GetUUID(), part.ID)] = GetMemberID(id, part.ID);
+				idOfCopy.try_emplace(GetMemberID(original.GetUUID(), part.ID), GetMemberID(id, part.ID));
 
 		const Entity next = entity.GetNextSibling(), copy = copies.emplace_back(CreateEntityWithUUID(id));
 		if (original == entity)

@@ -16,13 +16,19 @@ void TreePosition::Restore(Entity entity) const
 		scene.Place(entity, parent, next && next != entity && next.GetParent() == parent ? next : Entity());
 }
 
-StoredTree::StoredTree(Entity root)
+StoredTree::StoredTree(Entity root, SystemsWork systemsWork)
 {
+	if (const Entity instance = Prefab::FindInstance(root); instance && instance != root)
+	{
+		m_Instance = instance.GetUUID();
+		m_PrefabVersion = Prefab::GetVersion(instance);
+	}
 	Scene& scene = root.GetScene();
 	std::set<uint32_t> leftOut;
 	for (const Entity entity : scene.ListTree(root))
 	{
-		if (entity != root && (scene.WasMadeBySystem(entity) || leftOut.contains(entity.GetParent().GetSlot())))
+		if (systemsWork == SystemsWork::LeftOut && entity != root &&
+		    (scene.WasMadeBySystem(entity) || leftOut.contains(entity.GetParent().GetSlot())))
 		{
 			leftOut.insert(entity.GetSlot());
 			continue;
@@ -32,6 +38,12 @@ StoredTree::StoredTree(Entity root)
 			if (Ref<void> copy = scene.GetPool(type).Copy(entity.GetSlot()))
 				item.Copies.emplace_back(type, std::move(copy));
 	}
+}
+
+void StoredTree::CatchUpWithPrefab(Scene& scene) const
+{
+	if (const Entity instance = scene.GetEntityByUUID(m_Instance))
+		Prefab::UpdateFrom(instance, m_PrefabVersion);
 }
 
 void StoredTree::TakeUncopyable(Scene& scene)

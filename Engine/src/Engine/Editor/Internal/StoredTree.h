@@ -1,5 +1,6 @@
 #pragma once
 
+#include "Engine/World/Prefab.h"
 #include "Engine/World/Scene.h"
 
 namespace Engine {
@@ -19,15 +20,24 @@ struct TreePosition
 class StoredTree
 {
 public:
+	/// What becomes of the descendants that systems made.
+	enum class SystemsWork : uint8_t
+	{
+		Included,
+		LeftOut
+	};
+
 	StoredTree() = default;
-	/// Copies all that can be copied. It leaves out what systems made.
-	explicit StoredTree(Entity root);
+	/// Copies all that can be copied.
+	explicit StoredTree(Entity root, SystemsWork systemsWork = SystemsWork::Included);
 
 	/// Moves the components that cannot be copied out of the entities of `scene` that have these IDs.
 	void TakeUncopyable(Scene& scene);
 	/// Makes those of the entities that the scene lacks, and returns them. The scene that runs is also given the
 	/// components that were taken, and its hooks are run.
 	std::vector<Entity> AddTo(Scene& scene, bool isRunning);
+	/// After that: if the root is a part of a prefab that has been saved meanwhile, brings it up to date.
+	void CatchUpWithPrefab(Scene& scene) const;
 
 private:
 	struct Item
@@ -38,6 +48,8 @@ private:
 	};
 
 	std::vector<Item> m_Items;
+	UUID m_Instance = 0;
+	Ref<const PrefabContent> m_PrefabVersion;
 };
 
 }

@@ -135,9 +135,8 @@ void FieldReader::ResolveReferences()
 			    const uint64_t id = held.m_Slot | uint64_t(held.m_Generation) << 32;
 			    const Entity target = scene.GetEntityByUUID(id);
 			    if (!target && m_Warned.insert("reference").second)
-				    ENGINE_WARN("{}: a field names the entity {:016x}, which is not there, so it is left empty.",
-				                m_File.string(), id);
-			    return scene.MakeReference(target);
+				    ENGINE_WARN("{}: a field names the entity {:016x}, which is not there.", m_File.string(), id);
+			    return target ? scene.MakeReference(target) : scene.Await(id);
 		    });
 	}
 }
@@ -179,12 +178,12 @@ void FieldReader::ReadMembers(Json& object, const FieldList& listMembers)
 			keys.push_back(field.Key);
 		return keys;
 	};
-	std::vector<std::string>& kept = GetUnknownData(m_Entity).Members[m_Place];
+	std::map<std::string, std::string>& kept = GetUnknownData(m_Entity).Members[m_Place];
 	for (const auto& member : object.items())
 	{
 		if (!m_HasUnknownName) // The fields of an unknown script are no news.
 			Warn(m_Place[0] + " field", member.key(), listKeys);
-		kept.push_back(fmt::format("{}: {}", Json(member.key()).dump(), member.value().dump()));
+		kept[member.key()] = member.value().dump();
 	}
 }
 
@@ -234,13 +233,13 @@ void FieldReader::ReadComponents(Entity entity, Json& components)
 		m_Place.assign(1, name);
 		m_HasUnknownName = false;
 		const auto info = std::ranges::find(infos, name, &ComponentInfo::Name);
-		if (json.is_null())
+		if (json.is_null() && info != infos.end())
 		{
-			if (info != infos.end())
-				entity.GetScene().SetComponent(entity, info->Type, nullptr);
+			entity.GetScene().SetComponent(entity, info->Type, nullptr);
 			continue;
 		}
-		Start(name, json);
+		if (!json.is_null())
+			Start(name, json);
 		if (info == infos.end())
 		{
 			Warn("component", name, [&] {

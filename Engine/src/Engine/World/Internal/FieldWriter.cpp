@@ -127,6 +127,8 @@ void FieldWriter::VisitEntity(FieldName name, Entity& entity)
 		return;
 	if (const Entity target = m_Scene.FollowReference(entity))
 		AppendID(Key(name.Key), target.GetUUID());
+	else if (const auto awaited = m_Scene.GetAwaitedID(entity))
+		AppendID(Key(name.Key), *awaited);
 	else
 		Key(name.Key) += "null";
 }
@@ -232,11 +234,15 @@ void FieldWriter::VisitAsset(FieldName name, Ref<void>& asset, const AssetKind& 
 		Key(name.Key) += "null";
 }
 
-void FieldWriter::WriteUnknownMembers()
+void FieldWriter::WriteUnknownMembers(const FieldList& listKnown)
 {
-	if (m_Unknown && m_Unknown->Members.contains(m_Place))
-		for (const std::string& member : m_Unknown->Members.at(m_Place))
-			NewLine() += member;
+	if (!m_Unknown || !m_Unknown->Members.contains(m_Place))
+		return;
+	// One may have become known since, as when a script's name is corrected.
+	const FieldValues known = CaptureFields(listKnown);
+	for (const auto& [key, json] : m_Unknown->Members.at(m_Place))
+		if (!FindField(known, key))
+			Key(key) += json;
 }
 
 void FieldWriter::VisitGroup(FieldName name, const FieldList& listMembers)
@@ -249,7 +255,7 @@ void FieldWriter::VisitGroup(FieldName name, const FieldList& listMembers)
 	m_Only = m_Only ? &FindField(*m_Only, name.Key)->Children : nullptr;
 	m_Place.emplace_back(name.Key);
 	listMembers(*this);
-	WriteUnknownMembers();
+	WriteUnknownMembers(listMembers);
 	m_Place.pop_back();
 	std::tie(m_InList, m_Only) = outer;
 	Close("}");
@@ -281,7 +287,7 @@ void FieldWriter::WriteFields(Entity entity, const ComponentInfo& info, void* co
 	m_Unknown = entity.FindComponent<UnknownData>();
 	m_Place.assign(1, info.Name);
 	info.ListFields(component, *this);
-	WriteUnknownMembers();
+	WriteUnknownMembers(info.Bind(component));
 	m_Only = nullptr;
 }
 

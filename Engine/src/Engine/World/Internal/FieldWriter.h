@@ -47,7 +47,7 @@ private:
 
 	bool IsWanted(FieldName name) const { return !m_Only || FindField(*m_Only, name.Key); }
 	void AppendFloat(float value);
-	void WriteUnknownMembers();
+	void WriteUnknownMembers(const FieldList& listKnown);
 	/// Whether the field of a new component of the present type is null.
 	bool StartsNull(FieldName name);
 	/// Empty for one that the engine itself provides.

@@ -1,6 +1,7 @@
 #include "Engine/World/Internal/InstanceBuilder.h"
 
 #include "Engine/World/Internal/SceneFormat.h"
+#include "Engine/World/Internal/SceneWriter.h"
 
 namespace Engine {
 
@@ -14,12 +15,14 @@ class InstanceBuilder
 public:
 	explicit InstanceBuilder(Entity root)
 	    : m_Scene(root.GetScene()), m_Root(root), m_Instance(root.GetComponent<PrefabInstance>()),
-	      m_New(m_Instance.Source->GetContent()), m_Old(std::exchange(m_Instance.Built, m_New)), m_Members(*m_New, {})
+	      m_New(m_Instance.Source->GetContent(m_Instance.RootID)), m_Old(std::exchange(m_Instance.Built, m_New)),
+	      m_Members(*m_New, {})
 	{
 	}
 
 	void Build()
 	{
+		m_Instance.RootID = m_New->RootID;
 		if (m_Old)
 			NoteOverrides();
 		m_Members.Entities.reserve(m_New->Parts.size());
@@ -43,7 +46,7 @@ public:
 		for (const auto& [id, given] : m_Instance.Kept->Parts)
 		{
 			const auto index = m_New->IndexOfID.find(id);
-			if (index == m_New->IndexOfID.end())
+			if (index == m_New->IndexOfID.end() || !m_Members.Entities[m_New->Parts[index->second].Parent])
 				kept->Parts[id] = given;
 			else if (const Entity entity = m_Members.Entities[index->second]; entity && !given.is_null())
 			{
@@ -71,9 +74,26 @@ private:
 	{
 		Entity Member;
 		bool HadUsualChildren = true;
+		/// As a file would have them, for a part that may be about to go.
+		std::string Overrides;
 		/// For each component that both it and its part had: the part's values, and the member's overrides.
 		std::map<ComponentType, std::pair<FieldValues, FieldValues>> Components;
 	};
+
+	std::filesystem::path GetKeptFile() const
+	{
+		return m_Instance.Kept ? m_Instance.Kept->File : m_Instance.Source->GetFullPath();
+	}
+
+	/// Whether the prefab has lost or moved this old part, or one above it. Call it for each in turn.
+	bool MayBeLost(const InstanceMembers& members, size_t index) const
+	{
+		const PrefabPart& part = m_Old->Parts[index];
+		const auto found = m_New->IndexOfID.find(part.ID);
+		return index > 0 && members.Entities[part.Parent] &&
+		       (found == m_New->IndexOfID.end() || !m_Before[part.Parent].Overrides.empty() ||
+		        m_New->Parts[m_New->Parts[found->second].Parent].ID != m_Old->Parts[part.Parent].ID);
+	}
 
 	void NoteOverrides()
 	{
@@ -81,6 +101,8 @@ private:
 		for (size_t i = 0; i < m_Old->Parts.size(); i++)
 		{
 			Before& before = m_Before.emplace_back(Before{members.Entities[i]});
+			if (MayBeLost(members, i))
+				before.Overrides = WritePartOverrides(*m_Old, members, i, GetKeptFile());
 			if (!before.Member)
 				continue;
 			before.HadUsualChildren = members.HasUsualChildren(i);
@@ -91,9 +113,13 @@ private:
 		}
 	}
 
+	/// Nothing for a part that is new, or that was only missing because a part above it was.
 	std::optional<size_t> FindOld(const PrefabPart& part) const
 	{
-		return m_Old && m_Old->IndexOfID.contains(part.ID) ? std::optional(m_Old->IndexOfID.at(part.ID)) : std::nullopt;
+		if (!m_Old || !m_Old->IndexOfID.contains(part.ID))
+			return std::nullopt;
+		const size_t index = m_Old->IndexOfID.at(part.ID);
+		return m_Before[m_Old->Parts[index].Parent].Member ? std::optional(index) : std::nullopt;
 	}
 
 	Entity FindOrMake(const PrefabPart& part)
@@ -112,8 +138,10 @@ private:
 		}
 		const uint64_t id = GetMemberID(m_Root.GetUUID(), part.ID);
 		const KeptOverrides* kept = m_Instance.Kept.get();
-		if ((kept && kept->Parts.contains(part.ID) && kept->Parts.at(part.ID).is_null()) || m_Scene.GetEntityByUUID(id))
+		if (kept && kept->Parts.contains(part.ID) && kept->Parts.at(part.ID).is_null())
 			return {};
+		if (const Entity present = m_Scene.GetEntityByUUID(id))
+			return present.GetParent() == parent ? present : Entity();
 		const Entity made = m_Scene.CreateEntityWithUUID(id, part.Name);
 		m_Scene.Place(made, parent, {});
 		return made;
@@ -134,18 +162,36 @@ private:
 
 	void DestroyLostParts()
 	{
-		// What was added under a part that has gone is the user's own, and stays.
-		std::vector<Entity> gone;
+		// All that the user did to them is kept, in case they come back.
+		auto kept = m_Instance.Kept ? *m_Instance.Kept : KeptOverrides{GetKeptFile()};
+		std::vector<Entity> lost;
 		for (size_t i = 0; i < m_Before.size(); i++)
-			if (const auto index = m_New->IndexOfID.find(m_Old->Parts[i].ID);
-			    m_Before[i].Member && (index == m_New->IndexOfID.end() || !m_Members.Entities[index->second]))
-				gone.push_back(m_Before[i].Member);
-		for (const Entity entity : gone)
+		{
+			const uint64_t id = m_Old->Parts[i].ID;
+			const auto index = m_New->IndexOfID.find(id);
+			if (m_Before[i].Overrides.empty() ||
+			    (index != m_New->IndexOfID.end() && m_Members.Entities[m_New->Parts[index->second].Parent]))
+				continue;
+			if (const Json entry = Json::parse(m_Before[i].Overrides); !entry.empty())
+				kept.Parts[id] = entry.front();
+			if (m_Before[i].Member)
+				lost.push_back(m_Before[i].Member);
+		}
+		if (!kept.Parts.empty())
+			m_Instance.Kept = CreateRef<KeptOverrides>(std::move(kept));
+		for (const Entity entity : lost)
 			while (const Entity child = entity.GetFirstChild())
+			{
+				const MissingParent missing{entity.GetUUID(), m_Root.GetUUID()};
+				m_Scene.SetComponent(child, GetComponentType<MissingParent>(), &missing);
 				m_Scene.Place(child, m_Root, {});
-		for (const Entity entity : gone)
+			}
+		for (const Entity entity : lost)
 			if (entity)
+			{
+				m_Scene.Await(entity.GetUUID());
 				m_Scene.DestroyEntity(entity);
+			}
 	}
 
 	void Add(Entity entity, const PrefabPart::Component& component)
@@ -209,8 +255,16 @@ private:
 					ApplyFields(component.Info->Bind(own), *values);
 		}
 		for (const auto& [type, values] : before.Components)
-			if (entity && !part.Find(type) && values.second.empty())
-				m_Scene.SetComponent(entity, type, nullptr);
+		{
+			if (!entity || part.Find(type))
+				continue;
+			// One that has overrides stays, with only those, as it would come out of a file.
+			const ComponentInfo& info = *FindRegisteredComponent(type);
+			const Ref<void> rest = values.second.empty() ? nullptr : info.MakeDefault();
+			if (rest)
+				ApplyFields(info.Bind(rest.get()), values.second);
+			m_Scene.SetComponent(entity, type, rest.get());
+		}
 	}
 
 	Scene& m_Scene;
@@ -257,7 +311,8 @@ void ApplyKeptOrders(Entity root)
 	const auto rest = CreateRef<KeptOverrides>(KeptOverrides{instance.Kept->File});
 	for (const auto& [id, changes] : instance.Kept->Parts)
 	{
-		if (!instance.Built->IndexOfID.contains(id))
+		const Entity parent = scene.GetEntityByUUID(GetMemberID(root.GetUUID(), id));
+		if (!parent || !instance.Built->IndexOfID.contains(id) || !changes.contains("order"))
 		{
 			rest->Parts[id] = changes;
 			continue;
@@ -266,7 +321,6 @@ void ApplyKeptOrders(Entity root)
 		if (!order.is_array())
 			FieldReader::FailType("order", "a list of IDs", order);
 		// From the back, so that children which it does not list end up last.
-		const Entity parent = scene.GetEntityByUUID(GetMemberID(root.GetUUID(), id));
 		for (size_t i = order.size(); i > 0; i--)
 			if (const Entity child = scene.GetEntityByUUID(FieldReader::ToID("order", order[i - 1]));
 			    child && child.GetParent() == parent && child != parent.GetFirstChild())

@@ -30,11 +30,11 @@ InstanceMembers::InstanceMembers(Entity root, const PrefabContent& content) : En
 
 Entity InstanceMembers::Translate(Entity source) const
 {
-	if (!m_Content.Source.FollowReference(source))
+	if (!m_Content.Source->FollowReference(source))
 		return {};
 	// By its ID, so that a part that was moved out of the instance is still found.
 	const Scene& scene = Entities[0].GetScene();
-	const PrefabPart& part = m_Content.Parts[m_Content.IndexOfSlot[source.GetSlot()]];
+	const PrefabPart& part = m_Content.Parts[m_Content.IndexOfSlot.at(source.GetSlot())];
 	return scene.MakeReference(scene.GetEntityByUUID(GetMemberID(Entities[0].GetUUID(), part.ID)));
 }
 
@@ -49,8 +49,19 @@ FieldValues InstanceMembers::FindOverrides(const PrefabPart::Component& componen
 {
 	const Scene& scene = Entities[0].GetScene();
 	FieldValues values = CaptureFields(component.Info->Bind(own));
-	RedirectReferences(values, [&](Entity held) { return scene.MakeReference(scene.FollowReference(held)); });
-	return FindChanges(Capture(component), values);
+	RedirectReferences(values, [&](Entity held) {
+		return scene.GetAwaitedID(held) ? held : scene.MakeReference(scene.FollowReference(held));
+	});
+	const FieldValues usual = Capture(component);
+	FieldValues overrides = FindChanges(usual, values);
+	if (overrides.empty())
+		return overrides;
+	// Setting one field may reset others, as choosing another script does. Then it takes them all to come back to this.
+	const Ref<void> trial = component.Info->MakeDefault();
+	const FieldList trialFields = component.Info->Bind(trial.get());
+	ApplyFields(trialFields, usual);
+	ApplyFields(trialFields, overrides);
+	return CaptureFields(trialFields) == values ? overrides : values;
 }
 
 bool InstanceMembers::HasUsualChildren(size_t index) const

@@ -11,6 +11,8 @@ struct KeptOverrides;
 
 /// A prefab's root goes by this ID, whatever its file calls it.
 constexpr uint64_t RootPartID = 0;
+/// Stands for the parent that a file of several roots is given.
+constexpr uint64_t AddedRootID = 0;
 
 /// A transform's keys in files. An instance overrides each as a whole.
 inline constexpr std::array<std::pair<const char*, glm::vec3 Transform::*>, 3> TransformKeys = {
@@ -38,19 +40,22 @@ struct PrefabPart
 	std::vector<Component> Components;
 };
 
-/// One version of a prefab, with its nested prefabs built. It never changes.
+/// One version of a prefab, with its nested prefabs built, as a tree under one root. It never changes.
 struct PrefabContent
 {
 	/// It holds the components.
-	Scene Source;
+	Ref<Scene> Source;
+	/// Its own file and those of its nested prefabs, from Assets::Identify.
+	std::set<std::filesystem::path> Files;
+	size_t Depth = 1;
+
+	/// The ID that its root has in the file, or AddedRootID.
+	uint64_t RootID = AddedRootID;
 	/// The root is first, and parents come before their children.
 	std::vector<PrefabPart> Parts;
 	std::unordered_map<uint64_t, size_t> IndexOfID;
 	/// By slot in Source.
-	std::vector<size_t> IndexOfSlot;
-	/// Its own file and those of its nested prefabs, from Assets::Identify.
-	std::set<std::filesystem::path> Files;
-	size_t Depth = 1;
+	std::unordered_map<uint32_t, size_t> IndexOfSlot;
 };
 
 /// The component of an instance's root.
@@ -61,6 +66,9 @@ struct PrefabInstance
 	Ref<const PrefabContent> Built;
 	/// What a file said about parts that are not built. Null if nothing.
 	Ref<const KeptOverrides> Kept;
+	/// The RootID that it was first built with. Its pose and its root's overrides mean that entity, whatever roots the
+	/// prefab gains or loses.
+	std::optional<uint64_t> RootID;
 };
 
 /// For an entity that waits under an instance's root, since the part that it belongs under is not built.

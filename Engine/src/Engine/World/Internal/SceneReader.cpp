@@ -117,7 +117,8 @@ void SceneReader::ReadEntity(Json& json, size_t number)
 			fields(key, transform.*member);
 		std::optional<Json> components = fields.Take("components");
 		if (prefab)
-			fields.Take("overrides");
+			for (const char* key : {"source", "overrides"})
+				fields.Take(key);
 		if (!json.empty())
 			fields.RefuseLeftovers(
 			    {"id", "name", "parent", "translation", "rotation", "scale", "components", "prefab"});
@@ -160,7 +161,10 @@ void SceneReader::StartInstance(Entity root, const Json& prefab, Json& record)
 		m_Fields->Start("components", record["components"]);
 		kept->Parts[RootPartID]["components"] = std::move(record["components"]);
 	}
-	m_Scene.GetPool<PrefabInstance>().Add(root.GetSlot(), source, nullptr, std::move(kept));
+	std::optional<uint64_t> rootID;
+	if (record.contains("source"))
+		rootID = record["source"].is_null() ? AddedRootID : FieldReader::ToID("source", record["source"]);
+	m_Scene.GetPool<PrefabInstance>().Add(root.GetSlot(), PrefabInstance{source, nullptr, std::move(kept), rootID});
 }
 
 void SceneReader::BuildInstances()

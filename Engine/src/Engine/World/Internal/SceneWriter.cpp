@@ -40,6 +40,14 @@ public:
 		return std::move(m_Out.Text);
 	}
 
+	std::string WritePart(const PrefabContent& content, const InstanceMembers& members, size_t index)
+	{
+		m_Out.Open("{");
+		WriteOverrides(content.Parts[index], members, index);
+		m_Out.Close("}");
+		return std::exchange(m_Out.Text, {});
+	}
+
 private:
 	void WriteEntity(Entity entity)
 	{
@@ -106,6 +114,10 @@ private:
 	{
 		const std::string& path = m_Out.QuotePath("prefab", instance.Source->GetFullPath());
 		m_Out.Key("prefab") += path;
+		if (instance.RootID == AddedRootID)
+			m_Out.Key("source") += "null";
+		else if (instance.RootID)
+			FieldWriter::AppendID(m_Out.Key("source"), *instance.RootID);
 		const KeptOverrides* kept = instance.Kept.get();
 		const PrefabContent* content = instance.Built.get();
 		const Transform usual = content ? content->Parts[0].Local : Transform();
@@ -132,14 +144,17 @@ private:
 			for (size_t i = 0; content && i < content->Parts.size(); i++)
 				WriteOverrides(content->Parts[i], *members, i);
 			if (kept)
-				WriteKept(*kept);
+				WriteKept(*kept, content, members ? &*members : nullptr);
 		});
 	}
 
-	void WriteKept(const KeptOverrides& kept)
+	void WriteKept(const KeptOverrides& kept, const PrefabContent* content, const InstanceMembers* members)
 	{
 		for (auto [id, changes] : kept.Parts)
 		{
+			if (content && content->IndexOfID.contains(id) &&
+			    members->Entities[content->Parts[content->IndexOfID.at(id)].Parent])
+				continue; // WriteOverrides has spoken for it.
 			if (id == RootPartID)
 				changes.erase("components"); // They lie in the root's own record.
 			if (id != RootPartID || !changes.empty())
@@ -204,6 +219,13 @@ private:
 	std::unordered_set<uint32_t> m_Members;
 };
 
+}
+
+std::string WritePartOverrides(const PrefabContent& content, const InstanceMembers& members, size_t index,
+                               const std::filesystem::path& file)
+{
+	return SceneWriter(members.Entities[0].GetScene(), file, SceneFile::Unsavable::LeaveOut)
+	    .WritePart(content, members, index);
 }
 
 std::string WriteScene(Scene& scene, const std::filesystem::path& file, SceneFile::Unsavable unsavable)
