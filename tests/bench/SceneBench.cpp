@@ -5,6 +5,7 @@
 #include <Engine.h>
 
 #include <random>
+#include <thread>
 
 using namespace Engine;
 
@@ -143,6 +144,25 @@ static void TimePrefab(size_t parts)
 	           Median(times[1]) / Median(times[0]));
 }
 
+/// The slowest hundredth of the frames is what a stall to look at files would show in.
+static void TimeWatching(size_t files)
+{
+	Application app({.Window = {.VSync = false}, .Api = Backend::OpenGL, .UI = false});
+	const TempFolder folder;
+	SavePng({1, 1, {{}}}, folder / "0.png");
+	std::vector<Ref<Texture2D>> textures;
+	for (size_t i = 1; i <= files; i++)
+	{
+		std::filesystem::copy_file(folder / "0.png", folder / fmt::format("{}.png", i));
+		textures.push_back(Texture2D::Create(folder / fmt::format("{}.png", i)));
+	}
+	std::vector<double> frames;
+	for (const Timer timer; timer.Elapsed() < 3.0f; std::this_thread::sleep_for(std::chrono::milliseconds(5)))
+		frames.push_back(Time(1, [&] { app.RunFrame(); }));
+	std::ranges::sort(frames);
+	fmt::print("| {} | {:.2f} | {:.2f} |\n", files, Median(frames), frames[frames.size() * 99 / 100]);
+}
+
 int main()
 try
 {
@@ -175,6 +195,9 @@ try
 	fmt::print("\n| Entities in a prefab | By hand, µs | Instantiate | ÷ by hand |\n|--:|--:|--:|--:|\n");
 	for (const size_t parts : {1, 10, 1000})
 		TimePrefab(parts);
+	fmt::print("\n| Watched files | Empty frame | Its slowest 1% |\n|--:|--:|--:|\n");
+	for (const size_t files : {0, 10'000})
+		TimeWatching(files);
 	return 0;
 }
 catch (const std::exception& error)

@@ -223,7 +223,7 @@ TEST_F(Playing, AnEditTakesNothingWithItThatAScriptChangedBesideIt)
 {
 	Loaded.Clear();
 	const Entity entity = Loaded.CreateEntity();
-	Quest& quest = entity.AddComponent<Quest>(Quest{.Route = {{1, 1, 1}, {2, 2, 2}}});
+	auto& quest = entity.AddComponent<Quest>(Quest{.Route = {{1, 1, 1}, {2, 2, 2}}});
 	SceneHistory history(Loaded);
 	history.StartPlaying();
 	quest.Level = -1;

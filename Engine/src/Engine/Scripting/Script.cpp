@@ -120,7 +120,7 @@ void NativeScriptComponent::ListFields(Fields& fields)
 	if (!FindType() && !name.empty())
 		fields.WarnOfUnknown("script", name, ListScriptNames);
 	if (m_Type && m_Type->HasFields)
-		fields("Fields", *GetScript());
+		fields({"Fields", ""}, *GetScript());
 }
 
 void NativeScriptComponent::Start(Entity entity)

@@ -53,9 +53,8 @@ constexpr bool HasOnlyCopyableMembers()
 template<typename T, typename... Outer>
 constexpr bool IsCopyable()
 {
-	if constexpr ((std::is_same_v<T, Outer> || ...))
-		return true;
-	else if constexpr (!std::is_copy_constructible_v<T> || std::is_trivially_copyable_v<T>)
+	if constexpr ((std::is_same_v<T, Outer> || ...) || !std::is_copy_constructible_v<T> ||
+	              std::is_trivially_copyable_v<T>)
 		return std::is_copy_constructible_v<T>;
 	else if constexpr (requires { typename T::value_type; })
 		return IsCopyable<std::remove_cv_t<typename T::value_type>, T, Outer...>();

@@ -88,7 +88,7 @@ public:
 		VisitAs(AssetKind::Of<T>(), name, asset);
 	}
 
-	/// Fields that belong together, as those of a struct.
+	/// Fields that belong together, as those of a struct. With an empty label they are shown under no heading.
 	void Group(FieldName name, const FieldList& listMembers) { VisitGroup(name, listMembers); }
 	/// A struct that lists its own fields.
 	template<typename T>

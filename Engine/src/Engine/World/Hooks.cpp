@@ -19,9 +19,9 @@ bool Scene::RunAddedHook(ComponentType type, uint32_t slot)
 
 void Scene::RunRemovedHook(ComponentType type, uint32_t slot)
 {
-	ComponentPool& pool = FindPool(type);
-	if (!pool.SetAnnounced(slot, false))
+	if (type >= m_Pools.size() || !m_Pools[type] || !m_Pools[type]->SetAnnounced(slot, false))
 		return;
+	ComponentPool& pool = *m_Pools[type];
 	const ComponentInfo& info = *FindRegisteredComponent(type);
 	const ComponentPool::Visit visiting(pool);
 	// This runs in destructors and half-way through a load, where nothing can be undone.

@@ -182,10 +182,12 @@ void FieldEditor::VisitAsset(FieldName name, Ref<void>& asset, const AssetKind& 
 static bool BeginFold(std::string_view id, std::string_view text)
 {
 	PushID(id);
-	const bool open = ImGui::TreeNodeEx("##Fold", ImGuiTreeNodeFlags_DefaultOpen | ImGuiTreeNodeFlags_FramePadding |
-	                                                  ImGuiTreeNodeFlags_NoTreePushOnOpen);
-	ImGui::SameLine(0.0f, 0.0f);
-	ImGui::TextUnformatted(text.data(), text.data() + text.size());
+	const ImVec2 corner = ImGui::GetCursorScreenPos(), padding = ImGui::GetStyle().FramePadding;
+	const bool open =
+	    ImGui::TreeNodeEx("##Fold", ImGuiTreeNodeFlags_DefaultOpen | ImGuiTreeNodeFlags_FramePadding |
+	                                    ImGuiTreeNodeFlags_SpanAvailWidth | ImGuiTreeNodeFlags_NoTreePushOnOpen);
+	ImGui::GetWindowDrawList()->AddText({corner.x + ImGui::GetFontSize() + 1.5f * padding.x, corner.y + padding.y},
+	                                    ImGui::GetColorU32(ImGuiCol_Text), text.data(), text.data() + text.size());
 	if (open)
 		ImGui::Indent(ImGui::GetFontSize() * 0.6f);
 	return open;
@@ -200,6 +202,13 @@ static void EndFold(bool open)
 
 void FieldEditor::VisitGroup(FieldName name, const FieldList& listMembers)
 {
+	if (name.Label.empty() && !name.Key.empty())
+	{
+		PushID(name.Key);
+		listMembers(*this);
+		ImGui::PopID();
+		return;
+	}
 	const bool open = BeginFold(name.Key, GetLabel(name));
 	if (open)
 		listMembers(*this);

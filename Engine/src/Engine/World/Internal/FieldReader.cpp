@@ -147,7 +147,7 @@ void FieldReader::VisitAsset(FieldName name, Ref<void>& asset, const AssetKind& 
 	// In format 1, null kept the default.
 	if (!json || (json->is_null() && m_Version == 1))
 		return;
-	if (json->is_null() || *json == "")
+	if (json->is_null() || (json->is_string() && json->get_ref<const std::string&>().empty()))
 		asset = nullptr;
 	else if (kind.Is == AssetKind::Form::Mesh && json->is_string())
 		asset = MeshLibrary::Get(json->get_ref<const std::string&>());

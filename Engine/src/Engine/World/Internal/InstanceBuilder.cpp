@@ -304,7 +304,7 @@ void BuildInstance(Entity root, FieldReader& reader)
 
 void ApplyKeptOrders(Entity root)
 {
-	PrefabInstance& instance = root.GetComponent<PrefabInstance>();
+	auto& instance = root.GetComponent<PrefabInstance>();
 	if (!instance.Built || !instance.Kept)
 		return;
 	Scene& scene = root.GetScene();
