@@ -186,16 +186,19 @@ void Scene::DestroyEntity(Entity entity)
 {
 	Check(entity, "Scene::DestroyEntity");
 	// Hooks run while the entities are whole. One may destroy any of them itself.
-	RunRemovedHooks(ListTree(entity));
+	std::vector<Entity> tree = ListTree(entity);
+	const uint64_t version = m_StructureVersion;
+	RunRemovedHooks(tree);
 	if (!entity)
 		return;
+	if (m_StructureVersion != version)
+		tree = ListTree(entity);
 
 	// The components are destroyed when these end, so a destructor that uses the scene finds it in order.
 	std::deque<ComponentPool::Visit> visits;
 	for (const Scope<ComponentPool>& pool : m_Pools)
 		if (pool && pool->GetSize() > 0)
 			visits.emplace_back(*pool);
-	const std::vector<Entity> tree = ListTree(entity);
 	Unlink(entity.m_Slot);
 	for (const Entity doomed : tree)
 		Release(doomed.m_Slot);
