@@ -26,7 +26,10 @@ AssetWatch::~AssetWatch()
 void AssetWatch::ForgetFiles()
 {
 	for (const Ref<WatchedFile>& file : m_Files)
+	{
 		file->Owner = nullptr;
+		AssetWatcher::Remove(file);
+	}
 	m_Files.clear();
 }
 

@@ -3,6 +3,8 @@
 #include "Engine/Core/Log.h"
 #include "Engine/Core/Time/Timer.h"
 
+#include <unordered_set>
+
 namespace Engine {
 
 namespace {
@@ -16,7 +18,7 @@ struct WatchList
 	}
 
 	std::mutex Mutex;
-	std::vector<std::weak_ptr<WatchedFile>> Files;
+	std::unordered_set<Ref<WatchedFile>> Files;
 };
 
 }
@@ -37,12 +39,14 @@ void AssetWatcher::Add(const Ref<WatchedFile>& file)
 {
 	WatchList& list = WatchList::Get();
 	const std::lock_guard lock(list.Mutex);
-	if (list.Files.size() == list.Files.capacity())
-	{
-		std::erase_if(list.Files, [](const auto& weak) { return weak.expired(); });
-		list.Files.reserve(2 * list.Files.size());
-	}
-	list.Files.push_back(file);
+	list.Files.insert(file);
+}
+
+void AssetWatcher::Remove(const Ref<WatchedFile>& file)
+{
+	WatchList& list = WatchList::Get();
+	const std::lock_guard lock(list.Mutex);
+	list.Files.erase(file);
 }
 
 bool AssetWatcher::Sleep(double seconds)
@@ -56,19 +60,20 @@ void AssetWatcher::Run()
 	// With very many files the rounds grow further apart, so that they take a twentieth of one core at most.
 	constexpr double leastPause = 0.1, timesItsCost = 20.0, settlingTime = 0.1;
 	WatchList& list = WatchList::Get();
-	std::vector<std::weak_ptr<WatchedFile>> files;
+	std::vector<Ref<WatchedFile>> files;
 	for (double cost = 0.0; Sleep(std::max(leastPause, cost * timesItsCost));)
 	{
 		const double start = Timer::Now();
 		{
 			const std::lock_guard lock(list.Mutex);
-			files = list.Files;
+			files.assign(list.Files.begin(), list.Files.end());
 		}
 		std::vector<std::pair<Ref<WatchedFile>, Files::Stamp>> differing;
-		for (const std::weak_ptr<WatchedFile>& weak : files)
-			if (const Ref<WatchedFile> file = weak.lock(); file && !file->Reported)
+		for (const Ref<WatchedFile>& file : files)
+			if (!file->Reported)
 				if (const Files::Stamp stamp = Files::ReadStamp(file->Path); stamp != file->Loaded)
 					differing.emplace_back(file, stamp);
+		files.clear();
 		cost = Timer::Now() - start;
 
 		// A file must stay the same for a moment, so that none is read half-written.

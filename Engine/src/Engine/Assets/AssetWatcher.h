@@ -27,8 +27,8 @@ class AssetWatcher : Pinned
 public:
 	~AssetWatcher();
 
-	/// The file is watched for as long as it lives.
 	static void Add(const Ref<WatchedFile>& file);
+	static void Remove(const Ref<WatchedFile>& file);
 	/// Call once a frame.
 	void ReloadChanged();
 

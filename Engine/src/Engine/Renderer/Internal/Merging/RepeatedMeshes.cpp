@@ -49,6 +49,7 @@ std::optional<RepeatedMeshes::Repeat> RepeatedMeshes::Find(const VertexArray& me
 		if (!MakeRoom(entry.Bytes, frame))
 			return std::nullopt;
 		Fill(entry, mesh, store);
+		entry.Lease = placement.RepeatLease = CreateRef<char>();
 
 		m_Bytes += entry.Bytes;
 		const auto free =
@@ -63,9 +64,10 @@ std::optional<RepeatedMeshes::Repeat> RepeatedMeshes::Find(const VertexArray& me
 
 bool RepeatedMeshes::MakeRoom(size_t bytes, uint64_t frame)
 {
-	if (m_Bytes + bytes > Budget && std::exchange(m_FullInFrame, frame) != frame)
+	const bool full = m_Bytes + bytes > Budget;
+	if (!full || std::exchange(m_SweptInFrame, frame) != frame)
 		for (Entry& entry : m_Entries)
-			if (entry.LastFrame + 1 < frame)
+			if (entry.Lease.expired() || (full && entry.LastFrame + 1 < frame))
 				m_Bytes -= std::exchange(entry, {}).Bytes;
 	return m_Bytes + bytes <= Budget;
 }

@@ -26,21 +26,22 @@ public:
 private:
 	struct Entry
 	{
-		/// The MeshPlacement's serial number. That of a mesh which is gone just never comes up again.
+		/// The MeshPlacement's serial number.
 		uint64_t Mesh = 0;
 		uint64_t LastFrame = 0;
 		Repeat Copies{};
 		size_t Bytes = 0;
 		Ref<PoolRange> Vertices, Indices;
+		std::weak_ptr<void> Lease;
 	};
 
-	/// Drops those that have not been drawn lately, if that is needed to stay within the budget.
+	/// Drops those whose meshes have gone and, to stay within the budget, those that have not been drawn lately.
 	bool MakeRoom(size_t bytes, uint64_t frame);
 	static void Fill(Entry& entry, const VertexArray& mesh, GeometryStore& store);
 
 	std::vector<Entry> m_Entries;
 	size_t m_Bytes = 0;
-	uint64_t m_FullInFrame = 0;
+	uint64_t m_SweptInFrame = 0;
 };
 
 }

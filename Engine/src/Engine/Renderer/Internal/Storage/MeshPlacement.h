@@ -45,6 +45,8 @@ public:
 	uint64_t LayoutHash = 0, BindingHash = 0;
 	/// Changes each time that it is worked out.
 	uint64_t SerialNumber = 0;
+	/// RepeatedMeshes drops its copies once this has gone.
+	Ref<void> RepeatLease;
 	/// Where RepeatedMeshes last had it.
 	uint32_t RepeatHint = 0;
 
