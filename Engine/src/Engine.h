@@ -21,7 +21,7 @@
 #include "Engine/Events/WindowEvents.h"
 
 #include "Engine/Renderer/Framebuffer.h"
-#include "Engine/Renderer/Mesh.h"
+#include "Engine/Renderer/Geometry/Mesh.h"
 #include "Engine/Renderer/RenderCommand.h"
 #include "Engine/Renderer/Renderer.h"
 

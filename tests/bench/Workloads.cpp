@@ -2,7 +2,7 @@
 
 #include <Engine/Core/Error.h>
 #include <Engine/Math/Transform.h>
-#include <Engine/Renderer/Mesh.h>
+#include <Engine/Renderer/Geometry/Mesh.h>
 
 #include <glm/gtc/matrix_transform.hpp>
 

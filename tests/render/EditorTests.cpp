@@ -407,6 +407,37 @@ TEST_P(SceneDrawing, TheHierarchyDecidesBetweenCamerasAndBetweenQuadsInOnePlane)
 	}
 }
 
+TEST_P(SceneDrawing, ScenesThatShareAViewLookAsWithOneEach)
+{
+	std::array<Scene, 2> scenes;
+	std::array<SceneView, 2> views;
+	for (size_t i = 0; i < scenes.size(); i++)
+	{
+		const Entity sun = scenes[i].CreateEntity(), floor = scenes[i].CreateEntity();
+		sun.GetTransform() = {{0, 1, 0}, {-1.2f, float(i), 0}};
+		sun.AddComponent<DirectionalLight>().Softness = float(i);
+		floor.GetTransform().Scale = {6, 0.1f, 6};
+		for (const Entity box : {sun, floor})
+			box.AddComponent<MeshComponent>();
+	}
+	PerspectiveCamera camera(60.0f, 1.0f);
+	camera.LookAt({3, 4, 3}, {});
+	bool shared = true;
+	Start(128, 64).PushLayer<ScriptedLayer>().Update = [&](Timestep) {
+		for (size_t i = 0; i < scenes.size(); i++)
+		{
+			RenderCommand::SetViewport(int(i) * 64, 0, 64, 64);
+			shared ? scenes[i].Render(camera) : views[i].Render(scenes[i], camera);
+		}
+	};
+	App().Step(2);
+	const Image together = TestApp::Capture();
+	shared = false;
+	App().Step();
+	EXPECT_EQ(CountDifferences(TestApp::Capture(), together), 0u);
+	EXPECT_GT(CountDifferences(Crop(together, 0, 0, 64, 64), Crop(together, 64, 0, 64, 64), 8), 20u);
+}
+
 TEST_P(SceneDrawing, EachPressReachesOneFixedStepOfAScript)
 {
 	struct Jumper : ScriptableEntity

@@ -61,3 +61,20 @@ TEST_P(OwnComponent, IsCreatedDrawnPickedEditedUndoneAndSaved)
 	ASSERT_TRUE(layer.Editor.Selected);
 	EXPECT_EQ(layer.Editor.Selected.GetWorldBounds().Max, glm::vec3(3.0f, 1.5f, 0.0f));
 }
+
+TEST_P(OwnComponent, OneThatDrawsNothingIsShownAndPickedByItsIcon)
+{
+	struct Spawn
+	{
+	};
+	RegisterComponent<Spawn>("Spawn", {}, {.Icon = [](const Spawn&) { return EditorIcon{{1.0f, 0.0f, 0.0f}, "S"}; }});
+	auto& layer = Start(1000, 600).PushLayer<EditorLayer>();
+	const Entity spawn = layer.Stage.CreateEntity();
+	App().Step(2);
+	const Image without = Crop(TestApp::Capture(), 490, 290, 20, 20);
+	spawn.AddComponent<Spawn>();
+	App().Step();
+	EXPECT_GT(CountDifferences(Crop(TestApp::Capture(), 490, 290, 20, 20), without, 100), 10u);
+	App().Click({505, 303});
+	EXPECT_EQ(layer.Editor.Selected, spawn);
+}

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <Engine/Renderer/Mesh.h>
+#include <Engine/Renderer/Geometry/Mesh.h>
 #include <nlohmann/json.hpp>
 
 /// Writes small glTF and GLB files, so that tests and benchmarks need nobody else's.

@@ -2,7 +2,7 @@
 
 #include "Engine/Render3D/Render3D.h"
 #include "Engine/Renderer/BuiltInGlsl.h"
-#include "Engine/Renderer/MeshTriangles.h"
+#include "Engine/Renderer/Geometry/MeshTriangles.h"
 #include "Engine/Renderer/RenderCommand.h"
 #include "Engine/UI/Theme.h"
 #include "Engine/UI/Viewport.h"

@@ -2,7 +2,7 @@
 
 #include "Engine/Editor/Internal/StoredTree.h"
 #include "Engine/World/Components.h"
-#include "Engine/World/FieldValues.h"
+#include "Engine/World/Fields/FieldValues.h"
 #include "Engine/World/Prefab.h"
 
 namespace Engine {

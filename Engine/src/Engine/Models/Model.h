@@ -2,7 +2,7 @@
 
 #include "Engine/Math/Transform.h"
 #include "Engine/Models/StandardMaterial.h"
-#include "Engine/Renderer/VertexArray.h"
+#include "Engine/Renderer/Geometry/VertexArray.h"
 
 #include <future>
 

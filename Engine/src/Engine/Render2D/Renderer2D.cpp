@@ -6,7 +6,7 @@
 #include "Engine/Render2D/Internal/SpriteCopy.h"
 #include "Engine/Renderer/BuiltInGlsl.h"
 #include "Engine/Renderer/DrawState.h"
-#include "Engine/Renderer/Mesh.h"
+#include "Engine/Renderer/Geometry/Mesh.h"
 
 namespace Engine {
 

@@ -3,7 +3,7 @@
 #include "Engine/Math/Camera.h"
 #include "Engine/Models/StandardMaterial.h"
 #include "Engine/Render3D/Lights.h"
-#include "Engine/Renderer/VertexArray.h"
+#include "Engine/Renderer/Geometry/VertexArray.h"
 
 namespace Engine {
 

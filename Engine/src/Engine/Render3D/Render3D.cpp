@@ -1,7 +1,7 @@
 #include "Engine/Render3D/Render3D.h"
 
 #include "Engine/Render3D/Internal/MeshDrawer.h"
-#include "Engine/Renderer/MeshTriangles.h"
+#include "Engine/Renderer/Geometry/MeshTriangles.h"
 #include "Engine/World/Components.h"
 
 namespace Engine {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "Engine/Render3D/LitRenderer.h"
-#include "Engine/Renderer/MeshLibrary.h"
+#include "Engine/Renderer/Geometry/MeshLibrary.h"
 #include "Engine/Renderer/Shader.h"
 
 // Meshes and lights as components.

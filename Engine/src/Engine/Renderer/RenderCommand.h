@@ -1,7 +1,7 @@
 #pragma once
 
+#include "Engine/Renderer/Geometry/VertexArray.h"
 #include "Engine/Renderer/Shader.h"
-#include "Engine/Renderer/VertexArray.h"
 
 namespace Engine {
 

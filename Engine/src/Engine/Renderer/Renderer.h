@@ -3,8 +3,8 @@
 #include "Engine/Core/Backend.h"
 #include "Engine/Core/Image.h"
 #include "Engine/Math/Camera.h"
+#include "Engine/Renderer/Geometry/VertexArray.h"
 #include "Engine/Renderer/Shader.h"
-#include "Engine/Renderer/VertexArray.h"
 
 namespace Engine {
 

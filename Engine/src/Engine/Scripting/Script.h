@@ -1,6 +1,6 @@
 #pragma once
 
-#include "Engine/World/FieldValues.h"
+#include "Engine/World/Fields/FieldValues.h"
 #include "Engine/World/Scene.h"
 
 namespace Engine {

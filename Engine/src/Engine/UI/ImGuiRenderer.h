@@ -1,8 +1,8 @@
 #pragma once
 
+#include "Engine/Renderer/Geometry/VertexArray.h"
 #include "Engine/Renderer/Shader.h"
 #include "Engine/Renderer/Texture.h"
-#include "Engine/Renderer/VertexArray.h"
 
 #include <imgui.h>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "Engine/World/Fields.h"
+#include "Engine/World/Fields/Fields.h"
 #include "Engine/World/Scene.h"
 
 #include <deque>

@@ -3,7 +3,7 @@
 #include "Engine/Core/UUID.h"
 #include "Engine/Math/Bounds.h"
 #include "Engine/Math/Transform.h"
-#include "Engine/World/ComponentPool.h"
+#include "Engine/World/Storage/ComponentPool.h"
 
 namespace Engine {
 

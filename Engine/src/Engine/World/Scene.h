@@ -5,7 +5,7 @@
 #include "Engine/Core/MainThread.h"
 #include "Engine/Core/Signal.h"
 #include "Engine/Math/Camera.h"
-#include "Engine/World/DeepPoses.h"
+#include "Engine/World/Storage/DeepPoses.h"
 #include "Engine/World/System.h"
 #include "Engine/World/WorldMatrices.h"
 

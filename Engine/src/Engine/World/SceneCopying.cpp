@@ -1,4 +1,4 @@
-#include "Engine/World/FieldValues.h"
+#include "Engine/World/Fields/FieldValues.h"
 #include "Engine/World/Internal/PrefabInstance.h"
 #include "Engine/World/Internal/Registry.h"
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "Engine/Core/Time/Timestep.h"
-#include "Engine/World/ComponentPool.h"
+#include "Engine/World/Storage/ComponentPool.h"
 
 #include <functional>
 #include <optional>

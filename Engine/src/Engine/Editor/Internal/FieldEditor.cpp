@@ -1,7 +1,7 @@
 #include "Engine/Editor/Internal/FieldEditor.h"
 
 #include "Engine/Models/Model.h"
-#include "Engine/Renderer/MeshLibrary.h"
+#include "Engine/Renderer/Geometry/MeshLibrary.h"
 #include "Engine/UI/Widgets.h"
 #include "Engine/World/Scene.h"
 

@@ -4,7 +4,7 @@
 #include "Engine/Core/Image.h"
 #include "Engine/Models/Internal/Source.h"
 #include "Engine/Models/Model.h"
-#include "Engine/Renderer/Mesh.h"
+#include "Engine/Renderer/Geometry/Mesh.h"
 
 #include <atomic>
 #include <map>

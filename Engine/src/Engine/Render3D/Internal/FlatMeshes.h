@@ -1,6 +1,6 @@
 #pragma once
 
-#include "Engine/Renderer/VertexArray.h"
+#include "Engine/Renderer/Geometry/VertexArray.h"
 
 namespace Engine {
 

@@ -3,7 +3,7 @@
 #include "Engine/Core/Error.h"
 #include "Engine/Renderer/BuiltInGlsl.h"
 #include "Engine/Renderer/Framebuffer.h"
-#include "Engine/Renderer/Mesh.h"
+#include "Engine/Renderer/Geometry/Mesh.h"
 
 #include <glm/gtc/matrix_transform.hpp>
 

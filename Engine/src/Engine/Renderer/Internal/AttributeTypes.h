@@ -1,7 +1,7 @@
 #pragma once
 
 #include "Engine/Gpu/Descriptors.h"
-#include "Engine/Renderer/BufferLayout.h"
+#include "Engine/Renderer/Geometry/BufferLayout.h"
 
 namespace Engine {
 

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "Engine/Renderer/Geometry/VertexArray.h"
 #include "Engine/Renderer/Internal/CommandRecorder.h"
-#include "Engine/Renderer/VertexArray.h"
 #include "Engine/ShaderCompiler/ShaderCompiler.h"
 
 #include <set>

@@ -2,8 +2,8 @@
 
 #include "Engine/Core/Log.h"
 #include "Engine/Core/Spelling.h"
-#include "Engine/Renderer/MeshLibrary.h"
-#include "Engine/World/FieldValues.h"
+#include "Engine/Renderer/Geometry/MeshLibrary.h"
+#include "Engine/World/Fields/FieldValues.h"
 
 #include <charconv>
 

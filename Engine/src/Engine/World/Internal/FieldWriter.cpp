@@ -1,7 +1,7 @@
 #include "Engine/World/Internal/FieldWriter.h"
 
 #include "Engine/Models/Model.h"
-#include "Engine/Renderer/MeshLibrary.h"
+#include "Engine/Renderer/Geometry/MeshLibrary.h"
 #include "Engine/World/Internal/SceneFormat.h"
 
 #include <nlohmann/json.hpp>

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "Engine/World/Components.h"
-#include "Engine/World/FieldValues.h"
+#include "Engine/World/Fields/FieldValues.h"
 #include "Engine/World/SceneFile.h"
 
 namespace Engine {

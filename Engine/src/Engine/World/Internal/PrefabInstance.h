@@ -1,7 +1,7 @@
 #pragma once
 
 #include "Engine/World/Components.h"
-#include "Engine/World/FieldValues.h"
+#include "Engine/World/Fields/FieldValues.h"
 #include "Engine/World/Prefab.h"
 
 // An instance stores no list of what it overrides. That is whatever differs from the content that it was built from.

@@ -1,4 +1,4 @@
-#include "Engine/Renderer/MeshTriangles.h"
+#include "Engine/Renderer/Geometry/MeshTriangles.h"
 
 namespace Engine {
 

@@ -1,4 +1,4 @@
-#include "Engine/World/Fields.h"
+#include "Engine/World/Fields/Fields.h"
 
 #include "Engine/Core/Error.h"
 

@@ -2,7 +2,7 @@
 
 #include "Engine/Gpu/CommandList.h"
 #include "Engine/Math/Bounds.h"
-#include "Engine/Renderer/BufferLayout.h"
+#include "Engine/Renderer/Geometry/BufferLayout.h"
 #include "Engine/Renderer/GpuResource.h"
 
 namespace Engine {

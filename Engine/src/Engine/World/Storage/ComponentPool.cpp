@@ -1,4 +1,4 @@
-#include "Engine/World/ComponentPool.h"
+#include "Engine/World/Storage/ComponentPool.h"
 
 #include "Engine/Core/Error.h"
 

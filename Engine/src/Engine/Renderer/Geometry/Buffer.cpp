@@ -1,4 +1,4 @@
-#include "Engine/Renderer/Buffer.h"
+#include "Engine/Renderer/Geometry/Buffer.h"
 
 #include "Engine/Core/Error.h"
 #include "Engine/Renderer/Internal/RenderContext.h"

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "Engine/Math/Ray.h"
-#include "Engine/Renderer/VertexArray.h"
+#include "Engine/Renderer/Geometry/VertexArray.h"
 
 #include <cstring>
 

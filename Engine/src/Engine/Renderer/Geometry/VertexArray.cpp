@@ -1,4 +1,4 @@
-#include "Engine/Renderer/VertexArray.h"
+#include "Engine/Renderer/Geometry/VertexArray.h"
 
 #include "Engine/Core/Error.h"
 #include "Engine/Renderer/Internal/RenderContext.h"

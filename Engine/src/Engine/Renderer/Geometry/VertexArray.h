@@ -1,7 +1,7 @@
 #pragma once
 
 #include "Engine/Math/Bounds.h"
-#include "Engine/Renderer/Buffer.h"
+#include "Engine/Renderer/Geometry/Buffer.h"
 #include "Engine/Renderer/OpenRun.h"
 
 namespace Engine {

@@ -1,7 +1,7 @@
-#include "Engine/Renderer/MeshLibrary.h"
+#include "Engine/Renderer/Geometry/MeshLibrary.h"
 
 #include "Engine/Core/Error.h"
-#include "Engine/Renderer/Mesh.h"
+#include "Engine/Renderer/Geometry/Mesh.h"
 
 namespace Engine::MeshLibrary {
 

@@ -1,9 +1,9 @@
 #pragma once
 
 #include "Engine/Assets/Assets.h"
+#include "Engine/Renderer/Geometry/VertexArray.h"
 #include "Engine/Renderer/Shader.h"
 #include "Engine/Renderer/Texture.h"
-#include "Engine/Renderer/VertexArray.h"
 #include "Engine/World/Entity.h"
 
 #include <functional>

@@ -1,4 +1,4 @@
-#include "Engine/Renderer/BufferLayout.h"
+#include "Engine/Renderer/Geometry/BufferLayout.h"
 
 #include "Engine/Core/Base.h"
 #include "Engine/Core/Error.h"

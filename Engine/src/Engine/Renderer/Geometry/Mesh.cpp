@@ -1,4 +1,4 @@
-#include "Engine/Renderer/Mesh.h"
+#include "Engine/Renderer/Geometry/Mesh.h"
 
 #include "Engine/Core/Error.h"
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "Engine/Core/Base.h"
-#include "Engine/World/Copyable.h"
+#include "Engine/World/Storage/Copyable.h"
 
 #include <string>
 #include <typeinfo>
