@@ -22,8 +22,10 @@
 
 #include "Engine/Renderer/Framebuffer.h"
 #include "Engine/Renderer/Geometry/Mesh.h"
+#include "Engine/Renderer/LayeredTextures.h"
 #include "Engine/Renderer/RenderCommand.h"
 #include "Engine/Renderer/Renderer.h"
+#include "Engine/Renderer/StorageBuffer.h"
 
 #include "Engine/Assets/Assets.h"
 #include "Engine/Models/Model.h"

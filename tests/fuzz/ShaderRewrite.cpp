@@ -23,11 +23,10 @@ static void CheckVariant(const Engine::Glsl::CompiledShader& shader, Choices& ch
 	const Gpu::ProgramDesc program = Glsl::BuildVariant(shader, desc);
 	spvtools::SpirvTools tools(SPV_ENV_VULKAN_1_2);
 	tools.SetMessageConsumer([](auto, auto, const auto&, const char* message) { throw Error(message); });
-	for (const auto& [code, stage] :
-	     {std::pair{&program.Vertex, Glsl::Stage::Vertex}, {&program.Fragment, Glsl::Stage::Fragment}})
+	for (const Gpu::StageCode& code : program.Stages)
 	{
-		Require(tools.Validate(code->Spirv), "each variant is valid SPIR-V");
-		Glsl::CompileStage(Glsl::ParseStage("What OpenGL gets", code->Glsl, {}), stage);
+		Require(tools.Validate(code.Spirv), "each variant is valid SPIR-V");
+		Glsl::CompileStage(Glsl::ParseStage("What OpenGL gets", code.Glsl, {}), code.Kind);
 	}
 }
 
@@ -39,8 +38,10 @@ void ShaderRewrite(std::string_view input)
 	const std::string both = text.Vertex + "\n" + text.Fragment;
 	try
 	{
-		const Glsl::CompiledShader shader = Glsl::Compile(
-		    {"Shader", Glsl::ParseStage("Vertex", text.Vertex, {}), Glsl::ParseStage("Fragment", text.Fragment, {})});
+		const Glsl::CompiledShader shader =
+		    Glsl::Compile({"Shader",
+		                   {{Glsl::Stage::Vertex, Glsl::ParseStage("Vertex", text.Vertex, {})},
+		                    {Glsl::Stage::Fragment, Glsl::ParseStage("Fragment", text.Fragment, {})}}});
 		const Glsl::ShaderInterface& interface = shader.Interface;
 		Require(!(text.MovesVertices && interface.Position), "a shader that moves its vertices is not culled", both);
 		for (const Glsl::UniformValue& value : interface.Values)

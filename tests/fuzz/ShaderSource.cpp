@@ -40,8 +40,8 @@ void Fuzz::ShaderSource(std::string_view input)
 				continue;
 			}
 			const Glsl::ShaderSource source = Glsl::ParseSections("0", files[0], read);
-			check(source.Vertex);
-			check(source.Fragment);
+			for (const auto& [stage, text] : source.Stages)
+				check(text);
 		}
 		catch (const Error& error)
 		{

@@ -126,7 +126,6 @@ TEST_P(Misuse, OfTexturesAndFramebuffers)
 {
 	App();
 	EXPECT_ERROR(TextureArray::Create({}, 0), "cannot have 0 layers");
-	EXPECT_ERROR(TextureCube::Create({.Format = ImageFormat::Depth}), "holds colours");
 	EXPECT_FALSE(Texture2D::Create("assets/textures/Crate.png", {.Format = ImageFormat::R32I})->IsLoaded());
 	EXPECT_THAT(Errors.Take(), ElementsAre(HasSubstr("cannot be loaded as R32I")));
 

@@ -8,17 +8,20 @@ class RandomCalls
 public:
 	explicit RandomCalls(uint32_t seed) : m_Random(seed)
 	{
-		for (size_t i = 0; i < 4; i++)
-		{
+		for (size_t i = 0; i < 5; i++)
 			m_Shaders.push_back(MakeRandomShader(i));
-		}
 		for (size_t i = 0; i < 16; i++)
 		{
 			m_Meshes.push_back(MakeRandomMesh());
 			m_Textures.push_back(MakeRandomTexture());
 			m_Textures.back()->Bind(uint32_t(i % 4));
 		}
-		m_Targets = {Framebuffer::Create({48, 48}), Framebuffer::Create({.Width = 32, .Height = 40, .Samples = 4})};
+		const std::vector formats = {ImageFormat::RGBA8, ImageFormat::DepthStencil};
+		const Ref<Texture2D> depth = Texture2D::Create({16, 16, ImageFormat::DepthStencil});
+		m_Targets = {Framebuffer::Create({48, 48, formats}), Framebuffer::Create({32, 40, formats, 4}),
+		             Framebuffer::CreateFor({{m_Cube, {.Layer = 2, .Level = 1}}, {depth}}),
+		             Framebuffer::CreateFor({{m_Array, {.Layer = 1}}, {depth}}),
+		             Framebuffer::CreateFor({{m_Volume, {.Layer = 1}}, {depth}})};
 	}
 
 	void DrawFrame()
@@ -26,15 +29,19 @@ public:
 		for (int i = 0; i < 120; i++)
 		{
 			// Small changes between draws are where merging has the most to get wrong.
-			const uint32_t kind = m_Random.Below(20);
+			const uint32_t kind = m_Random.Below(23);
 			if (kind < 9)
 				Draw();
 			else if (kind < 14)
 				ChangeUniform();
 			else if (kind < 18)
 				ChangeData();
-			else
+			else if (kind < 20)
 				ChangeState();
+			else if (kind < 21)
+				ChangeOutput();
+			else
+				WriteOnGpu();
 		}
 		m_Targets[0]->Unbind();
 		RenderCommand::Reset();
@@ -43,20 +50,24 @@ public:
 
 	std::vector<Image> ReadTargets() const
 	{
-		return {TestApp::Capture(), m_Targets[0]->ReadImage(), m_Targets[1]->ReadImage()};
+		std::vector<Image> images = {TestApp::Capture()};
+		for (const Ref<Framebuffer>& target : m_Targets)
+			images.push_back(target->ReadImage());
+		return images;
 	}
 
 private:
 	static Ref<Shader> MakeRandomShader(size_t kind)
 	{
 		const std::array positions = {"vec4(p, 1)", "vec4(p, 1)", "vec4(p + u_List[3].xyz, 1)",
-		                              "vec4(p * (1 + gl_InstanceID), 1)"};
-		const std::array colors = {"u_Color", "u_Color * texture(u_Texture, uv)",
-		                           "mix(u_Color, u_List[7], u_Pair.amount)",
-		                           "u_Pair.on ? fromBlock : vec4(u_Turn * u_Color.rgb, 1)"};
+		                              "vec4(p * (1 + gl_InstanceID), 1)", "vec4(p, 1)"};
+		const std::array colors = {
+		    "u_Color", "u_Color * texture(u_Texture, uv)", "mix(u_Color, u_List[7], u_Pair.amount)",
+		    "u_Pair.on ? fromBlock : vec4(u_Turn * u_Color.rgb, 1)", "u_Color * stored[int(u_Color.r * 4)]"};
 		const std::string uniforms =
 		    "struct Pair { bool on; float amount; }; uniform Pair u_Pair; uniform vec4 u_Color, u_List[12]; uniform "
-		    "mat3 u_Turn; uniform sampler2D u_Texture; uniform Block { vec4 fromBlock; };";
+		    "mat3 u_Turn; uniform sampler2D u_Texture; uniform Block { vec4 fromBlock; }; buffer Storage { vec4 "
+		    "stored[]; };";
 		return Shader::Create(
 		    "random",
 		    fmt::format("{} uniform mat4 u_ViewProjection, u_Transform; in vec3 p, n; in vec2 t; out vec2 uv; void "
@@ -151,8 +162,9 @@ private:
 		const glm::vec4 value = MakeColor();
 		const uint32_t index = m_Random.Below(4);
 		const Ref<VertexArray>& mesh = m_Random.Below(2) == 0 ? m_Meshes[m_Mesh] : m_Random.Pick(m_Meshes);
-		switch (m_Random.Below(9))
+		switch (m_Random.Below(10))
 		{
+		case 9: m_Storage->SetData(&value, sizeof value, index * sizeof value); break;
 		case 0: m_Block->SetData(&value, sizeof value); break;
 		case 1: Fill(*m_Random.Pick(m_Textures)); break;
 		case 2: mesh->GetVertexBuffers()[0]->SetData(&value, sizeof(glm::vec2), index * sizeof(MeshVertex)); break;
@@ -167,6 +179,54 @@ private:
 		default:
 			if (m_Targets[index % 2].get() != m_Target)
 				m_Targets[index % 2]->GetColorAttachment()->Bind(index);
+		}
+	}
+
+	void ChangeOutput()
+	{
+		switch (m_Random.Below(5))
+		{
+		case 0:
+			RenderCommand::SetStencil(
+			    {.Reference = uint8_t(m_Random.Below(3)), .OnPass = StencilAction(2 + m_Random.Below(4))});
+			break;
+		case 1:
+			RenderCommand::SetStencil({StencilTest(1 + m_Random.Below(6)), 1},
+			                          {.OnDepthFail = StencilAction::Increment});
+			break;
+		case 2: RenderCommand::ClearStencil(uint8_t(m_Random.Below(3))); break;
+		case 3: RenderCommand::SetColorMask(m_Random.Below(2) == 0, true, m_Random.Below(2) == 0, true); break;
+		default:
+			RenderCommand::SetBlendFunction(
+			    {.Equation = m_Random.Below(2) == 0 ? BlendEquation::Min : BlendEquation::Max});
+		}
+	}
+
+	void WriteOnGpu()
+	{
+		const Ref<Framebuffer>& source = m_Targets[m_Random.Below(4)];
+		const Ref<Framebuffer>& target = m_Random.Pick(m_Targets);
+		switch (m_Random.Below(6))
+		{
+		case 0:
+			m_Storage = StorageBuffer::Create(std::array{MakeColor(), MakeColor(), MakeColor(), MakeColor()}, 0);
+			break;
+		case 1:
+			// The last three share their depth and stencil.
+			if (source != target)
+				RenderCommand::Blit(source, m_Random.Below(4) == 0 ? nullptr : target,
+				                    {.Stencil = source->GetArea().Width > 16, .Filter = TextureFilter::Nearest});
+			break;
+		case 2:
+			m_Writing->SetFloat4("u_Color", MakeColor());
+			RenderCommand::Draw(m_Writing, m_Meshes[m_Mesh], {.Count = 3});
+			break;
+		default:
+			m_Mixing->SetTexture("cube", m_Cube);
+			m_Mixing->SetTexture("array", m_Array);
+			m_Mixing->SetTexture("volume", m_Volume);
+			m_Mixing->SetTexture("result", m_Random.Pick(m_Textures));
+			RenderCommand::Dispatch(m_Mixing, 1);
 		}
 	}
 
@@ -207,6 +267,23 @@ private:
 	std::vector<Ref<Texture2D>> m_Textures;
 	std::vector<Ref<Framebuffer>> m_Targets;
 	Ref<UniformBuffer> m_Block = UniformBuffer::Create(16, 0);
+	Ref<StorageBuffer> m_Storage = StorageBuffer::Create(std::vector(4, glm::vec4(1.0f)), 0);
+	Ref<TextureCube> m_Cube = TextureCube::Create({32, 32});
+	Ref<TextureArray> m_Array = TextureArray::Create({16, 16}, 2);
+	Ref<Texture3D> m_Volume = Texture3D::Create({16, 16}, 2);
+	Ref<Shader> m_Writing = Shader::Create("writing",
+	                                       "buffer Storage { vec4 stored[]; }; uniform vec4 u_Color; void main() { "
+	                                       "stored[3] = u_Color; gl_Position = vec4(0); }",
+	                                       "void main() {}");
+	Ref<Shader> m_Mixing = Shader::CreateFromSource("mixing", R"(#type compute
+		layout(local_size_x = 4) in; buffer Storage { vec4 stored[]; }; layout(rgba8) uniform image2D result;
+		uniform samplerCube cube; uniform sampler2DArray array; uniform sampler3D volume;
+		void main() {
+			int i = int(gl_LocalInvocationIndex);
+			vec4 seen = max(textureLod(cube, vec3(0, 1, 0), 1.0), max(texelFetch(array, ivec3(i, 3, 1), 1), texelFetch(volume, ivec3(i * 4, 8, 1), 0)));
+			stored[i] = vec4(mix(stored[i].gbr, seen.rgb, 0.25), 1);
+			imageStore(result, ivec2(i, 0), stored[i]);
+		})");
 	Framebuffer* m_Target = nullptr;
 	size_t m_Shader = 0, m_Mesh = 0;
 };

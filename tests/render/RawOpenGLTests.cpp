@@ -174,7 +174,7 @@ void SetUpRawObjects(const MeshData& cube)
 
 Image DrawWithRawOpenGL(const RawCase& test)
 {
-	const OpenGL::HeadlessContext context(false);
+	const OpenGL::HeadlessContext context(false, "");
 	gladLoadGL(OpenGL::HeadlessContext::GetLoader());
 	SetUpRawObjects(Mesh::Cube());
 	const GLuint program = glCreateProgram();

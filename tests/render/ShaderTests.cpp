@@ -31,7 +31,7 @@ TEST_P(Shaders, ABadFileIsNamedOnceAndDrawsMagenta)
 	    {fmt::format("#type vertex\n{}\n#type fragment", PlainVertex), "bad.glsl:9: the fragment section is empty"},
 	    {MakeShaderFile("void main() { float a = 1.0 color = vec4(a); }"), "bad.glsl:12: syntax error"},
 	    {"", "there is no '#type vertex' line"},
-	    {"#type geometry\n", "bad.glsl:1: '#type geometry' is not a stage"},
+	    {"#type mesh\n", "bad.glsl:1: '#type mesh' is not a stage"},
 	    {MakeShaderFile("/* open"), "bad.glsl:12: this comment is never closed"},
 	    {MakeShaderFile("void\xC2\xA0main() {}"), "bad.glsl:12: this line has a character that is not ASCII"},
 	    {std::string("\xFF\xFE#\0t\0", 6), "Save the shader as UTF-8"},
@@ -43,7 +43,7 @@ TEST_P(Shaders, ABadFileIsNamedOnceAndDrawsMagenta)
 	     "writes 'v_UV' as vec2, but the fragment stage reads 'v_UV' as vec4"},
 	    {MakeShaderFile("uniform vec4 u_Transform; void main() { color = u_Transform; }"),
 	     "declared as mat4 and again as vec4"},
-	    {MakeShaderFile("uniform sampler3D t; void main() { color = texture(t, vec3(0)); }"),
+	    {MakeShaderFile("uniform sampler1D t; void main() { color = texture(t, 0.0); }"),
 	     "no texture fits the type of 't'"},
 	    {MakeShaderFile("uniform vec4 big[9999]; void main() { color = big[1]; }"), "over the limit"},
 	    {MakeShaderFile("void main() { gl_FragColor = vec4(1); }"), "declare 'out vec4 color;'"},
@@ -54,8 +54,6 @@ TEST_P(Shaders, ABadFileIsNamedOnceAndDrawsMagenta)
 	    {"#type vertex\nvoid main() {}\n#type fragment\nvoid main() {}", "never writes gl_Position"},
 	    {"#type vertex\n#version 460\nvoid main() { gl_Position = vec4(gl_DrawID); }\n#type fragment\nvoid main() {}",
 	     "are always 0 here"},
-	    {MakeShaderFile("layout(rgba8) uniform image2D i; void main() { color = imageLoad(i, ivec2(0)); }"),
-	     "'i' is an image or a separate sampler"},
 	    {MakeShaderFile("layout(input_attachment_index = 0) uniform subpassInput s; void main() { color = "
 	                    "subpassLoad(s); }"),
 	     "bad.glsl:12: 'subpassInput' is a subpass input"},
@@ -66,17 +64,13 @@ TEST_P(Shaders, ABadFileIsNamedOnceAndDrawsMagenta)
 	                    "vec2(0)); }"),
 	     "bad.glsl:12: 'texture2D' is a separate texture or sampler"},
 	    {MakeShaderFile("uniform itexture2D t; void main() { color = vec4(1); }"), "'t' is a separate texture"},
-	    {MakeShaderFile(bufferReference), "bad.glsl:13: the engine does not have buffer references"},
-	    {fmt::format("#type vertex\n{}\n#type fragment\n#version 450\nout vec4 color;\n{}", PlainVertex,
-	                 bufferReference),
-	     "through #extension GL_EXT_buffer_reference"},
+	    {MakeShaderFile(bufferReference), "through #extension GL_EXT_buffer_reference"},
 	    {MakeShaderFile("#extension GL_EXT_multiview : require\nvoid main() { color = vec4(gl_ViewIndex); }"),
 	     "MultiView, through #extension GL_EXT_multiview"},
-	    {MakeShaderFile("#version 450\nbuffer B { vec4 v; }; void main() { color = v; }"), "'B' is a storage buffer"},
 	    {MakeShaderFile("uniform B { vec4 v; } b[2]; void main() { color = b[1].v; }"), "is an array of blocks"},
 	    {MakeShaderFile("uniform double d; void main() { color = vec4(d); }"), "Use float in place of double"},
 	    {MakeShaderFile("layout(location = 1, component = 2) out float f; void main() { f = 1.0; }"),
-	     "'f' has a component or index qualifier"},
+	     "'f' has a component qualifier"},
 	};
 	Start(800, 400); // Large enough that the list of errors leaves the middle free.
 	for (const auto& [text, message] : cases)
@@ -308,8 +302,10 @@ TEST(ShaderCode, GrowsWithTheSumOfTwoSamplerArrays)
 		    "b[int(v_UV.y)]); }}",
 		    length);
 		const Glsl::CompiledShader shader =
-		    Glsl::Compile({"two", Glsl::ParseStage("v", PlainVertex, {}), Glsl::ParseStage("f", fragment, {})});
-		return Glsl::BuildVariant(shader, {}).Fragment.Spirv.size();
+		    Glsl::Compile({"two",
+		                   {{Glsl::Stage::Vertex, Glsl::ParseStage("v", PlainVertex, {})},
+		                    {Glsl::Stage::Fragment, Glsl::ParseStage("f", fragment, {})}}});
+		return Glsl::BuildVariant(shader, {}).Stages[1].Spirv.size();
 	};
 	EXPECT_LE(measure(16) - measure(8), (measure(8) - measure(4)) * 21 / 10);
 }

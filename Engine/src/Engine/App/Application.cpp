@@ -225,6 +225,7 @@ void Application::Update(Timestep step)
 
 void Application::DrawUI()
 {
+	m_Renderer->BeginUI();
 	m_Layers.ForEach([](Layer& layer) { layer.OnImGuiRender(); });
 	UI::ShowAssetErrors();
 	if (m_Specification.ShowStats)

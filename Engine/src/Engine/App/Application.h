@@ -55,6 +55,8 @@ struct ApplicationSpecification
 	/// Where a SceneEditor keeps unsaved edits for the next start. Empty means nowhere. Without one: in the user's
 	/// state folder, unless the app is headless or runs under `--frames`.
 	std::optional<std::filesystem::path> RecoveryFolder;
+	/// Any part of the name of the GPU to use. Without one, the fastest.
+	std::string Gpu;
 };
 
 /// The window, the renderer and the layers. There is one at a time.

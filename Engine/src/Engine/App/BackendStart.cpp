@@ -1,5 +1,6 @@
 #include "Engine/App/BackendStart.h"
 
+#include "Engine/App/GpuChoice.h"
 #include "Engine/Backends/OpenGL/OpenGLBackend.h"
 #include "Engine/Backends/Vulkan/VulkanBackend.h"
 #include "Engine/Core/Error.h"
@@ -16,7 +17,7 @@ StartedBackend StartBackend(Backend backend, const ApplicationSpecification& spe
 		StartedBackend started;
 		if (!specification.Headless)
 			started.Native = CreateScope<GlfwWindow>(backend, window, specification.Validate);
-		const Gpu::DeviceDesc desc{started.Native.get(), specification.Validate};
+		const Gpu::DeviceDesc desc{started.Native.get(), specification.Validate, specification.Gpu, window.IsVSync()};
 		started.Device = backend == Backend::OpenGL ? OpenGL::CreateDevice(desc) : Vulkan::CreateDevice(desc);
 		if (started.Device->GetInfo().Software)
 			KeepFreedMemory();
@@ -35,7 +36,7 @@ static StartedBackend StartAnyBackend(const ApplicationSpecification& specificat
 	try
 	{
 		openGL = StartBackend(Backend::OpenGL, specification, window);
-		if (!openGL->Device->GetInfo().Software || !Vulkan::HasHardwareDevice())
+		if (!openGL->Device->GetInfo().Software || !specification.Gpu.empty() || !Vulkan::HasHardwareDevice())
 			return std::move(*openGL);
 	}
 	catch (const Error& error)
@@ -50,6 +51,8 @@ static StartedBackend StartAnyBackend(const ApplicationSpecification& specificat
 	{
 		if (openGL)
 			return std::move(*openGL);
+		if (!specification.Gpu.empty())
+			throw Error("{} {} Give --gpu part of a name, or leave it out.", openGLProblem, error.what());
 		throw Error("{} {} Install your GPU's driver, or Mesa's (libgl1-mesa-dri, libegl1, mesa-vulkan-drivers).",
 		            openGLProblem, error.what());
 	}
@@ -57,6 +60,7 @@ static StartedBackend StartAnyBackend(const ApplicationSpecification& specificat
 
 StartedBackend StartBestBackend(const ApplicationSpecification& specification, const Window& window)
 {
+	SteerOpenGL(specification.Gpu);
 	// A missing display is neither backend's fault.
 	const Ref<void> windowing = specification.Headless ? nullptr : GlfwWindow::StartLibrary();
 	if (!specification.Api)
@@ -67,6 +71,8 @@ StartedBackend StartBestBackend(const ApplicationSpecification& specification, c
 	}
 	catch (const Error& error)
 	{
+		if (!specification.Gpu.empty())
+			throw Error("{} Give --gpu part of a name, or leave it out.", error.what());
 		throw Error("{} Install your GPU's driver or Mesa's ({}), or use --backend {}.", error.what(),
 		            specification.Api == Backend::OpenGL ? "libgl1-mesa-dri, libegl1" : "mesa-vulkan-drivers",
 		            GetFlagName(GetOther(*specification.Api)));

@@ -81,6 +81,8 @@ void Flags::Parse(int argc, char** argv)
 				    Api = backend;
 		    return Api.has_value();
 	    });
+	add("--gpu", "NAME", "Any part of a GPU's name; by default the fastest", "part of a GPU's name",
+	    [&](const std::string& text) { return !(Gpu = text).empty() && !text.starts_with("--"); });
 	parser.add_flag("--headless", Headless, "Use no window and no display server");
 	add("--size", "WxH", "The window's size",
 	    fmt::format("a size such as 1280x720, with each side from 1 to {}", MaxImageSide),
@@ -124,6 +126,8 @@ void Flags::ApplyTo(ApplicationSpecification& specification) const
 		throw HelpShown();
 	if (Api)
 		specification.Api = Api;
+	if (!Gpu.empty())
+		specification.Gpu = Gpu;
 	if (FrameStep)
 		specification.FrameStep = FrameStep;
 	if (Size)

@@ -22,6 +22,7 @@ struct Flags
 	void ApplyTo(ApplicationSpecification& specification) const;
 
 	std::optional<Backend> Api;
+	std::string Gpu;
 	std::optional<glm::uvec2> Size;
 	std::optional<double> MaxFps, FrameStep;
 	std::optional<uint64_t> Frames, SwitchEvery;

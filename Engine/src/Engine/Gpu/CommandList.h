@@ -16,13 +16,38 @@ struct BufferSlice
 	bool operator==(const BufferSlice&) const = default;
 };
 
-struct TextureBinding
+/// Some of a texture's layers and levels.
+struct TextureView
 {
 	TextureHandle Texture;
-	SamplerDesc Sampler;
-	/// What the program reads it as. A flat texture can pass for an array of one, and an array's Layer for a flat one.
+	/// What it is taken as. A flat texture can pass for an array of one, and a layer for a flat texture.
 	TextureShape Shape = TextureShape::Flat;
-	uint16_t Layer = 0;
+	/// Whether a shader reads the stencil, rather than the depth.
+	bool Stencil = false;
+	/// A count of 0 means all of them.
+	uint8_t Level = 0, Levels = 0;
+	uint16_t Layer = 0, Layers = 0;
+
+	/// Tells it from the texture's other views.
+	uint64_t GetKey() const
+	{
+		return uint64_t(Shape) << 56 | uint64_t(Stencil) << 48 | uint64_t(Level) << 40 | uint64_t(Levels) << 32 |
+		       uint64_t(Layer) << 16 | Layers;
+	}
+	bool IsAllOf(const TextureDesc& desc) const
+	{
+		return Shape == desc.Shape && !Stencil && (Levels == 0 || Levels == desc.MipLevels) &&
+		       (Layers == 0 || Layers == desc.Layers);
+	}
+
+	auto operator<=>(const TextureView&) const = default;
+};
+
+/// An image has no sampler, and its view has one level.
+struct TextureBinding
+{
+	TextureView View;
+	SamplerDesc Sampler;
 
 	bool operator==(const TextureBinding&) const = default;
 };
@@ -52,13 +77,21 @@ struct DrawCommand
 	uint32_t FirstInstance = 0;
 };
 
-/// Needs nothing from the draws before it.
-struct Draw
+/// A program and what it reads and writes. The ranges are of the list's buffers and textures.
+struct Bindings
 {
 	PipelineHandle Pipeline;
+	Range UniformBuffers, Textures, StorageBuffers, Images;
+};
+
+/// Needs nothing from the draws before it.
+struct Draw : Bindings
+{
 	/// The scissor lies inside the target; the viewport need not.
 	Rect Viewport, Scissor;
-	Range VertexBuffers, UniformBuffers, Textures;
+	/// One more than its place among the list's Outputs, or 0 for the default.
+	uint32_t Output = 0;
+	Range VertexBuffers;
 	/// One whole buffer, or none to draw the vertices in order.
 	Range Indices;
 	uint32_t IndexBytes = 4;
@@ -67,6 +100,11 @@ struct Draw
 	DrawCommand Command;
 	/// With a buffer, an indexed draw runs these in order, in place of Command.
 	BufferSlice Commands;
+};
+
+struct Dispatch : Bindings
+{
+	std::array<uint32_t, 3> Groups{};
 };
 
 struct UploadBuffer
@@ -78,15 +116,21 @@ struct UploadBuffer
 	bool IsIndependent = false;
 };
 
-/// Tightly packed rows, the bottom one first, into the top mip level of one face or layer.
+/// Tightly packed rows, the bottom one first, into one level of one layer.
 struct UploadTexture
 {
 	BufferSlice Source;
 	TextureHandle Target;
 	Rect Area;
-	uint32_t Face = 0;
-	/// For that face or layer alone.
-	bool GenerateMips = false;
+	uint32_t Layer = 0, Level = 0;
+};
+
+/// Fills the other levels from level 0.
+struct GenerateMips
+{
+	TextureHandle Target;
+	/// Without one, all of them. A volume's slices cannot be named.
+	std::optional<uint32_t> Layer;
 };
 
 /// Whole layers with their mip levels, between two textures of one size and format.
@@ -102,13 +146,14 @@ using ClearValue = std::array<uint32_t, 4>;
 /// Zeros, or the farthest depth.
 constexpr ClearValue GetBlankValue(ImageFormat format)
 {
-	return {format == ImageFormat::Depth ? std::bit_cast<uint32_t>(1.0f) : 0};
+	return {IsDepth(format) ? std::bit_cast<uint32_t>(1.0f) : 0};
 }
 
 struct Attachment
 {
-	TextureHandle Texture;
-	/// Receives a multisampled Texture's pixels when the pass ends.
+	/// One level: of one layer if its shape is Flat, and of several if it is Array.
+	TextureView View;
+	/// Receives a multisampled texture's pixels when the pass ends.
 	TextureHandle Resolve;
 	std::optional<ClearValue> Clear;
 };
@@ -120,6 +165,11 @@ struct Pass
 	std::array<Attachment, MaxColorAttachments + 1> Attachments;
 	/// Nothing outside it is cleared or drawn.
 	Rect Area;
+	std::optional<uint8_t> ClearStencil;
+	/// Promises that depth and stencil will be cleared before they are next used.
+	bool DiscardsDepth = false;
+	/// Whether a draw writes a storage buffer or an image. It is then the only one.
+	bool WritesStorage = false;
 	Range Draws;
 
 	std::span<const Attachment> GetAttachments() const
@@ -131,10 +181,11 @@ struct Pass
 /// Work for a device, as plain data. Each command sees the results of those before it.
 struct CommandList
 {
-	std::vector<std::variant<UploadBuffer, UploadTexture, CopyLayers, Pass>> Commands;
+	std::vector<std::variant<UploadBuffer, UploadTexture, GenerateMips, CopyLayers, Pass, Dispatch>> Commands;
 	std::vector<Draw> Draws;
 	std::vector<BufferSlice> Buffers;
 	std::vector<TextureBinding> Textures;
+	std::vector<OutputState> Outputs;
 	/// Asks for DeviceInfo::GpuMilliseconds.
 	bool MeasureTime = false;
 
@@ -144,6 +195,7 @@ struct CommandList
 		Draws.clear();
 		Buffers.clear();
 		Textures.clear();
+		Outputs.clear();
 	}
 };
 

@@ -5,6 +5,7 @@
 #include "Engine/Core/System/NativeSurface.h"
 #include "Engine/Gpu/CommandList.h"
 
+#include <cctype>
 #include <exception>
 
 namespace Engine::Gpu {
@@ -18,7 +19,23 @@ struct DeviceDesc
 	NativeSurface* Surface = nullptr;
 	/// Logs each complaint of the driver or the validation layer as an error.
 	bool Validate = false;
+	/// Part of the name of the GPU to use. If it is empty, the fastest that works is.
+	std::string Gpu;
+	/// What Present will probably be given.
+	bool VSync = false;
 };
+
+/// Whether `part` is in a GPU's name, in any case.
+inline bool MatchesName(std::string_view name, std::string_view part)
+{
+	const auto lower = [](unsigned char letter) { return std::tolower(letter); };
+	return part.empty() || !std::ranges::search(name, part, {}, lower, lower).empty();
+}
+
+inline Error NoSuchGpu(std::string_view part, const std::vector<std::string>& names)
+{
+	return {"no GPU that it offers has '{}' in its name. It offers: {}", part, fmt::join(names, "; ")};
+}
 
 struct DeviceInfo
 {
@@ -26,17 +43,29 @@ struct DeviceInfo
 	std::string Name;
 	bool Software = false;
 	bool WantsGlsl = false;
-	uint32_t MaxTextureSize = 0, MaxTextureLayers = 0;
+	uint32_t MaxTextureSize = 0, MaxTextureLayers = 0, MaxVolumeSize = 0, MaxAnisotropy = 1;
 	/// How many Draw::Commands a draw may have. It is 1 on a device that cannot read them from a buffer.
 	uint32_t MaxDrawCommands = 1;
-	uint32_t TextureSlots = 0, ColorAttachments = 0, UniformBlockBytes = 0;
+	uint32_t TextureSlots = 0, ColorAttachments = 0, UniformBlockBytes = 0, StorageBlocks = 0, ImageUnits = 0;
+	/// Along each axis: how many groups a dispatch may have, and how large each may be.
+	std::array<uint32_t, 3> MaxGroups{}, MaxGroupSize{};
+	uint32_t MaxGroupInvocations = 0, SharedBytes = 0;
+	/// What a geometry stage may emit, in vertices and in their components together.
+	uint32_t GeometryVertices = 0, GeometryComponents = 0;
 	/// Of a shader's own varyings.
 	uint32_t VaryingLocations = 0;
-	ShaderFeatures Features;
+	Gpu::Features Features;
 	/// The supported sample counts, each a power of two, or-ed together.
 	uint32_t SampleCounts = 1, IntegerSampleCounts = 1;
 	/// How long the GPU took over the last finished frame that was measured.
 	float GpuMilliseconds = 0.0f;
+
+	/// Throws Error, which starts with `user`, if it lacks the feature.
+	void Require(GpuFeature feature, std::string_view user) const
+	{
+		if (!Features[size_t(feature)])
+			throw Error("{} uses {}, which this GPU lacks. Ask Renderer::Supports first.", user, GetName(feature));
+	}
 };
 
 /// `action` is what was being done, such as "making a texture".
@@ -74,10 +103,13 @@ public:
 
 	/// It may take the list's contents. A failure may be thrown by a later call instead.
 	virtual void Execute(CommandList& list) = 0;
-	/// Waits for all executed work, then copies from the top mip level, bottom row first.
-	virtual void ReadPixels(TextureHandle texture, uint32_t face, Rect area, std::span<std::byte> pixels) = 0;
+	/// Waits for all executed work, then copies from one level of the view's layers, each with its bottom row first.
+	virtual void ReadPixels(const TextureView& view, Rect area, std::span<std::byte> pixels) = 0;
+	/// The same, from a buffer.
+	virtual void ReadBuffer(BufferHandle buffer, size_t offset, std::span<std::byte> bytes) = 0;
 	/// Shows an RGBA8 texture, if there is a window, and ends the frame. It returns once the frame before this one
-	/// has finished, so that frame's mapped memory is free again.
+	/// has finished, so that frame's mapped memory is free again. With vsync, it also waits until the window is ready
+	/// for the next, so that input is read as late as it can be.
 	virtual void Present(TextureHandle picture, bool vsync) = 0;
 	virtual void WaitIdle() = 0;
 

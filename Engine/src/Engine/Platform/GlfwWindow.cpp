@@ -21,6 +21,15 @@ static std::string TakeGlfwError()
 	return description ? description : "no reason given";
 }
 
+static bool IsOnX11()
+{
+#ifdef GLFW_PLATFORM_X11
+	return glfwGetPlatform() == GLFW_PLATFORM_X11;
+#else
+	return std::string_view(glfwGetVersionString()).find("X11") != std::string_view::npos;
+#endif
+}
+
 static Window& OwnerOf(GLFWwindow* handle)
 {
 	return *static_cast<Window*>(glfwGetWindowUserPointer(handle));
@@ -57,7 +66,6 @@ GlfwWindow::GlfwWindow(Backend backend, const Window& owner, bool debugContext) 
 		glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 5);
 		glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
 		glfwWindowHint(GLFW_OPENGL_DEBUG_CONTEXT, debugContext);
-		glfwWindowHint(GLFW_CONTEXT_ROBUSTNESS, GLFW_LOSE_CONTEXT_ON_RESET); // Or a reset is never reported.
 		// The window only ever receives a finished picture.
 		glfwWindowHint(GLFW_DEPTH_BITS, 0);
 		glfwWindowHint(GLFW_STENCIL_BITS, 0);
@@ -65,14 +73,8 @@ GlfwWindow::GlfwWindow(Backend backend, const Window& owner, bool debugContext) 
 	else
 		glfwWindowHint(GLFW_CLIENT_API, GLFW_NO_API);
 
-	const auto create = [&] {
-		return glfwCreateWindow(int(specification.Width), int(specification.Height), owner.GetTitle().c_str(), nullptr,
-		                        nullptr);
-	};
-	m_Handle = create();
-	glfwWindowHint(GLFW_CONTEXT_ROBUSTNESS, GLFW_NO_ROBUSTNESS);
-	if (!m_Handle && backend == Backend::OpenGL)
-		m_Handle = create();
+	m_Handle = glfwCreateWindow(int(specification.Width), int(specification.Height), owner.GetTitle().c_str(), nullptr,
+	                            nullptr);
 	if (!m_Handle)
 		throw Error("no window could be made for it ({})", TakeGlfwError());
 }
@@ -272,6 +274,20 @@ void GlfwWindow::SwapOpenGLBuffers(bool vsync)
 	if (std::exchange(m_SwapWaits, vsync) != vsync)
 		glfwSwapInterval(vsync ? 1 : 0);
 	glfwSwapBuffers(m_Handle);
+}
+
+bool GlfwWindow::AllowsOtherThreads() const
+{
+	// On Windows a driver may send the window a message, and wait for this thread while it waits for the driver.
+	// On Wayland a frame must not arrive after the window has agreed to another size.
+	return IsOnX11();
+}
+
+std::pair<uint32_t, uint32_t> GlfwWindow::GetPixelSize() const
+{
+	glm::ivec2 size;
+	glfwGetFramebufferSize(m_Handle, &size.x, &size.y);
+	return {size.x, size.y};
 }
 
 std::vector<const char*> GlfwWindow::GetVulkanExtensions()

@@ -36,6 +36,8 @@ public:
 
 	FunctionLoader MakeOpenGLCurrent() override;
 	void SwapOpenGLBuffers(bool vsync) override;
+	bool AllowsOtherThreads() const override;
+	std::pair<uint32_t, uint32_t> GetPixelSize() const override;
 	std::vector<const char*> GetVulkanExtensions() override;
 	void CreateVulkanSurface(void* instance, void* surface) override;
 

@@ -27,6 +27,11 @@ RenderStats FrameRenderer::TakeStats()
 	return m_Context->Batches.TakeStats();
 }
 
+void FrameRenderer::BeginUI()
+{
+	m_Context->IsBuildingUI = true;
+}
+
 void FrameRenderer::ReturnToWindow()
 {
 	m_Context->SetTarget(nullptr);

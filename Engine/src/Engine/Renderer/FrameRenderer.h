@@ -25,6 +25,7 @@ public:
 	void Begin(uint32_t width, uint32_t height);
 	/// The counts since the last call.
 	RenderStats TakeStats();
+	void BeginUI();
 	void ReturnToWindow();
 	/// Throws Error if a scene was left open.
 	void Submit(bool measureGpuTime);

@@ -48,6 +48,12 @@ const std::string& Renderer::GetDeviceName()
 	return RenderContext::Get("Renderer::GetDeviceName").GetDeviceInfo().Name;
 }
 
+bool Renderer::Supports(GpuFeature feature)
+{
+	CheckEnum("Renderer::Supports: the feature", feature, GpuFeature(size_t(GpuFeature::Count) - 1));
+	return RenderContext::Get("Renderer::Supports").GetDeviceInfo().Features[size_t(feature)];
+}
+
 const RenderStats& Renderer::GetStats()
 {
 	return RenderContext::Get("Renderer::GetStats").Stats;

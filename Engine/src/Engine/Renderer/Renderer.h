@@ -34,7 +34,7 @@ enum class BatchBreak : uint8_t
 	State,
 	/// The camera or a uniform buffer changed, or a uniform too large to be per-object.
 	Uniform,
-	/// Merging is off, or the draw is instanced, or the shader reads gl_InstanceID.
+	/// Merging is off, or the draw is instanced, or the shader reads gl_InstanceID, writes storage or has more stages.
 	NotMergeable,
 	/// New pixels, a clear, another target, viewport or scissor, or another scene.
 	Other,
@@ -119,6 +119,8 @@ public:
 	/// The backend that is drawing now.
 	static Backend GetAPI();
 	static const std::string& GetDeviceName();
+	/// Whether the present GPU has it. Using one that it lacks throws an Error that names the feature.
+	static bool Supports(GpuFeature feature);
 	/// Of the last finished frame.
 	static const RenderStats& GetStats();
 

@@ -36,15 +36,56 @@ Ref<Shader> Shader::Create(const fs::path& path)
 	return shader;
 }
 
+static Glsl::ShaderSource ParseFiles(const std::map<Glsl::Stage, fs::path>& files, AssetWatch& watch)
+{
+	const Glsl::FileReader read = MakeReader(watch);
+	Glsl::ShaderSource source;
+	for (const auto& [stage, path] : files)
+	{
+		source.Name += (source.Name.empty() ? "" : " with ") + path.string();
+		source.Stages[stage] = Glsl::ParseStage(path, read(path), read);
+	}
+	return source;
+}
+
 Ref<Shader> Shader::Create(const fs::path& vertexPath, const fs::path& fragmentPath)
 {
 	auto shader = MainThread::Own(new Shader(vertexPath.stem().string()));
 	shader->m_Paths = {vertexPath, fragmentPath};
 	shader->Load([vertexPath, fragmentPath](AssetWatch& watch) {
-		const Glsl::FileReader read = MakeReader(watch);
-		return Glsl::ShaderSource{vertexPath.string() + " with " + fragmentPath.string(),
-		                          Glsl::ParseStage(vertexPath, read(vertexPath), read),
-		                          Glsl::ParseStage(fragmentPath, read(fragmentPath), read)};
+		return ParseFiles({{Glsl::Stage::Vertex, vertexPath}, {Glsl::Stage::Fragment, fragmentPath}}, watch);
+	});
+	return shader;
+}
+
+Ref<Shader> Shader::CreateFromFiles(const std::vector<fs::path>& paths)
+{
+	std::map<Glsl::Stage, fs::path> files;
+	for (const fs::path& path : paths)
+	{
+		const std::optional<Glsl::Stage> stage = Glsl::GuessStage(path);
+		if (!stage)
+			throw Error("Shader::CreateFromFiles: the name of {} does not tell its stage. End it in .vert, .tesc, "
+			            ".tese, .geom, .frag or .comp.",
+			            path.string());
+		if (!files.emplace(*stage, path).second)
+			throw Error("Shader::CreateFromFiles: {} and {} are both {} stages", files[*stage].string(), path.string(),
+			            Glsl::GetName(*stage));
+	}
+	if (files.empty())
+		throw Error("Shader::CreateFromFiles: there are no files");
+	auto shader = MainThread::Own(new Shader(files.begin()->second.stem().string()));
+	for (const auto& [stage, path] : files)
+		shader->m_Paths.push_back(path);
+	shader->Load([files](AssetWatch& watch) { return ParseFiles(files, watch); });
+	return shader;
+}
+
+Ref<Shader> Shader::CreateFromSource(const std::string& name, std::string_view source)
+{
+	auto shader = MainThread::Own(new Shader(name));
+	shader->Load([name, text = std::string(source)](AssetWatch& watch) {
+		return Glsl::ParseSections(name, text, MakeReader(watch));
 	});
 	return shader;
 }
@@ -54,8 +95,9 @@ Ref<Shader> Shader::Create(const std::string& name, std::string_view vertexSourc
 	auto shader = MainThread::Own(new Shader(name));
 	shader->Load([name, vertex = std::string(vertexSource), fragment = std::string(fragmentSource)](AssetWatch& watch) {
 		const Glsl::FileReader read = MakeReader(watch);
-		return Glsl::ShaderSource{name, Glsl::ParseStage(name + " (vertex)", vertex, read),
-		                          Glsl::ParseStage(name + " (fragment)", fragment, read)};
+		return Glsl::ShaderSource{name,
+		                          {{Glsl::Stage::Vertex, Glsl::ParseStage(name + " (vertex)", vertex, read)},
+		                           {Glsl::Stage::Fragment, Glsl::ParseStage(name + " (fragment)", fragment, read)}}};
 	});
 	return shader;
 }
@@ -102,6 +144,12 @@ bool Shader::HasUniform(std::string_view name) const
 	return m_Uniforms->Has(name);
 }
 
+glm::uvec3 Shader::GetGroupSize() const
+{
+	const auto [x, y, z] = m_Program->GetInterface().GroupSize;
+	return glm::max(glm::uvec3(x, y, z), 1u);
+}
+
 void Shader::BindAnew()
 {
 	RenderContext& context = RenderContext::Get("Shader::Bind");
@@ -123,10 +171,10 @@ void Shader::SetValues(std::string_view name, Detail::SetterType type, const voi
 	m_Uniforms->Set(name, type, static_cast<const std::byte*>(values), std::min(count, longestArray));
 }
 
-void Shader::SetTexture(std::string_view name, const Ref<const Texture>& texture)
+void Shader::SetTexture(std::string_view name, const Ref<const Texture>& texture, const TexturePart& part)
 {
 	MainThread::Check("Shader::SetTexture");
-	m_Uniforms->SetTexture(name, texture);
+	m_Uniforms->SetTexture(name, texture, part);
 }
 
 void Shader::OverrideSampling(const SamplingOverride& sampling)

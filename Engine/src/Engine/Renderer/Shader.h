@@ -28,7 +28,7 @@ struct SamplingOverride
 	bool SkipsMipmaps = false;
 };
 
-/// A vertex and a fragment stage in GLSL, with the values of their uniforms.
+/// Stages in GLSL that draw together, or one that computes, with the values of their uniforms.
 ///
 /// Source that does not compile is logged with its file and line, and magenta is drawn in its place. Files and their
 /// includes are loaded again when saved; uniforms keep their values, and a broken edit leaves the last good version.
@@ -38,17 +38,21 @@ class Shader final : public GpuResource
 public:
 	~Shader() override;
 
-	/// One file, with its stages under `#type vertex` and `#type fragment`.
+	/// One file, with each stage under a line such as `#type vertex`. A .comp file needs none.
 	static Ref<Shader> Create(const std::filesystem::path& path);
-	/// A file for each stage.
+	/// A file for each of the two.
 	static Ref<Shader> Create(const std::filesystem::path& vertexPath, const std::filesystem::path& fragmentPath);
 	/// From text. `name` is for messages.
 	static Ref<Shader> Create(const std::string& name, std::string_view vertexSource, std::string_view fragmentSource);
+	/// A file for each stage, told by its extension: .vert, .tesc, .tese, .geom, .frag, or .vs, .tcs, .tes, .gs, .fs.
+	static Ref<Shader> CreateFromFiles(const std::vector<std::filesystem::path>& paths);
+	/// From text that has `#type` lines.
+	static Ref<Shader> CreateFromSource(const std::string& name, std::string_view source);
 
 	/// The name it was given, or its file's name without the extension.
 	const std::string& GetName() const { return m_Name; }
 
-	/// The one or two files that it came from, if any.
+	/// The files that it came from, if any.
 	const std::vector<std::filesystem::path>& GetPaths() const { return m_Paths; }
 	/// Where those paths led when it was loaded.
 	std::vector<std::filesystem::path> GetFullPaths() const;
@@ -58,6 +62,8 @@ public:
 	bool IsLoaded() const { return m_Loaded; }
 
 	bool HasUniform(std::string_view name) const;
+	/// A compute shader's `local_size`. It is 1, 1, 1 for any other, and while it is not loaded.
+	glm::uvec3 GetGroupSize() const;
 
 	/// Makes it the shader of RenderCommand::DrawIndexed, as Submit also does.
 	void Bind()
@@ -155,8 +161,9 @@ public:
 		SetValues(name, Detail::SetterType::Mat4, values, count);
 	}
 
-	/// Gives a sampler its texture directly, using no slot. Null sends it back to its slot.
-	void SetTexture(std::string_view name, const Ref<const Texture>& texture);
+	/// Gives a sampler or an image its texture directly, using no slot. Null sends it back to its slot.
+	/// It sees the part's level as level 0, and the part's layer as a 2D texture.
+	void SetTexture(std::string_view name, const Ref<const Texture>& texture, const TexturePart& part = {});
 	/// For all the textures that it reads. `{}` goes back to their own settings.
 	void OverrideSampling(const SamplingOverride& sampling);
 	/// For a uniform block that has no `binding` in the source, and so reads binding 0.
@@ -185,7 +192,7 @@ private:
 			if (std::memcmp(entry.Value, reinterpret_cast<const std::byte*>(&value), sizeof value) == 0)
 				return;
 		}
-		const T copy = value; // Or the caller's would have to live in memory.
+		const T copy = value; // Taking the address of the caller's value would keep it out of registers.
 		SetValues(name, type, &copy, 1);
 	}
 

@@ -2,6 +2,7 @@
 
 #include "Engine/Assets/Assets.h"
 #include "Engine/Core/Error.h"
+#include "Engine/Core/Hash.h"
 #include "Engine/Core/Image.h"
 #include "Engine/Renderer/Internal/PixelConversion.h"
 #include "Engine/Renderer/Internal/RenderContext.h"
@@ -22,9 +23,6 @@ static std::unordered_map<uint32_t, Texture*>& GetTexturesByID()
 Texture::Texture(const TextureSpecification& specification, Gpu::TextureShape shape, uint32_t layers)
     : m_Shape(shape), m_Layers(layers)
 {
-	constexpr uint32_t mostLayers = 256;
-	if (layers == 0 || layers > mostLayers)
-		throw Error("TextureArray::Create: it cannot have {} layers, only 1 to {}", layers, mostLayers);
 	static uint32_t lastID = 0;
 	m_ID = ++lastID;
 	Replace(specification, {});
@@ -46,40 +44,70 @@ Texture* Texture::FromRendererID(uint32_t id)
 	return found == GetTexturesByID().end() ? nullptr : found->second;
 }
 
-static TextureFilter CheckFilter(TextureFilter filter)
+uint64_t TextureSpecification::HashSampling() const
 {
-	return CheckEnum("A texture's filter", filter, TextureFilter::Nearest);
+	uint64_t hash = MixHash(1, uint64_t(Anisotropy) << 16 | uint64_t(MinFilter) << 8 | uint64_t(MagFilter));
+	for (const TextureWrap wrap : GetWraps())
+		hash = MixHash(hash, uint64_t(wrap) + 1);
+	for (const uint32_t channel : std::bit_cast<std::array<uint32_t, 4>>(BorderColor))
+		hash = MixHash(hash, channel);
+	return hash;
 }
 
-static TextureWrap CheckWrap(TextureWrap wrap)
+static void CheckSampling(const TextureSpecification& sampling)
 {
-	return CheckEnum("A texture's wrap", wrap, TextureWrap::ClampToBorder);
+	for (const TextureFilter filter : {sampling.MinFilter, sampling.MagFilter})
+		CheckEnum("A texture's filter", filter, TextureFilter::Nearest);
+	for (const TextureWrap wrap : sampling.GetWraps())
+		CheckEnum("A texture's wrap", wrap, TextureWrap::ClampToBorder);
+	if (glm::any(glm::isnan(sampling.BorderColor)) || glm::any(glm::isinf(sampling.BorderColor)))
+		throw Error("A texture's border colour must be finite");
+	if (constexpr uint32_t most = 16; sampling.Anisotropy > most)
+		throw Error("A texture's anisotropy is {}, but must be 0 to {}", sampling.Anisotropy, most);
 }
 
 void Texture::CheckSize(uint32_t width, uint32_t height, ImageFormat format) const
 {
-	const RenderContext* context = RenderContext::Find();
-	const uint32_t limit = context ? std::min(MaxImageSide, context->GetDeviceInfo().MaxTextureSize) : MaxImageSide;
+	using enum Gpu::TextureShape;
+	uint32_t limit = m_Shape == Volume ? MaxVolumeSide : MaxImageSide;
+	if (const RenderContext* context = RenderContext::Find())
+	{
+		const Gpu::DeviceInfo& device = context->GetDeviceInfo();
+		if (m_Shape == CubeArray)
+			device.Require(GpuFeature::CubeArrays, "A texture");
+		if (format == ImageFormat::DepthStencil)
+			device.Require(GpuFeature::Stencil, "A texture");
+		limit = std::min(limit, m_Shape == Volume ? device.MaxVolumeSize : device.MaxTextureSize);
+		if (const uint32_t most = m_Shape == Volume ? limit : device.MaxTextureLayers; m_Layers > most)
+			throw Error("A texture has {} layers, and this GPU allows {}", m_Layers, most);
+	}
 	if (width == 0 || height == 0 || width > limit || height > limit)
 		throw Error("A texture cannot be {}x{}: each side must be 1 to {}", width, height, limit);
 	if (size_t(width) * height * m_Layers * Gpu::GetInfo(GetStoredFormat(format)).PixelBytes > MaxImageBytes)
 		throw Error("A {}x{} {} texture is over the limit of {} MiB", width, height, Gpu::GetInfo(format).Name,
 		            MaxImageBytes >> 20);
-	if (m_Shape == Gpu::TextureShape::Cube && width != height)
+	if ((m_Shape == Cube || m_Shape == CubeArray) && width != height)
 		throw Error("A cube map cannot be {}x{}: its faces must be square", width, height);
+	if (m_Shape == Volume && IsDepth(format))
+		throw Error("A Texture3D cannot be {}. Use R32F, or a TextureArray.", Gpu::GetInfo(format).Name);
+}
+
+void Texture::CheckPart(const TexturePart& part) const
+{
+	const uint32_t level = part.Level.value_or(0);
+	if (level >= GetMipLevels())
+		throw Error("The mip level is {}, but the texture has only 0 to {}", level, GetMipLevels() - 1);
+	if (const uint32_t layers = Describe().CountLayers(level); part.Layer >= layers)
+		throw Error("The face or layer is {}, but must be 0 to {}", part.Layer.value_or(0), layers - 1);
 }
 
 void Texture::Replace(const TextureSpecification& specification, Bytes storedPixels)
 {
 	const ImageFormat format = specification.Format == ImageFormat::Automatic
 	                               ? ImageFormat::RGBA8
-	                               : CheckEnum("A texture's format", specification.Format, ImageFormat::Depth);
-	CheckFilter(specification.MinFilter);
-	CheckFilter(specification.MagFilter);
-	CheckWrap(specification.Wrap);
+	                               : CheckEnum("A texture's format", specification.Format, ImageFormat::DepthStencil);
+	CheckSampling(specification);
 	CheckSize(specification.Width, specification.Height, format);
-	if (m_Shape != Gpu::TextureShape::Flat && format >= ImageFormat::R32I)
-		throw Error("A cube map or array holds colours, so it cannot be {}", Gpu::GetInfo(format).Name);
 
 	BeforeChange();
 	m_Version++;
@@ -88,23 +116,11 @@ void Texture::Replace(const TextureSpecification& specification, Bytes storedPix
 	m_Specification = specification;
 	m_Specification.Format = format;
 	m_Specification.GenerateMips &= format < ImageFormat::R32I;
+	m_SamplingHash = specification.HashSampling();
 	m_StoredPixels = std::move(storedPixels);
-	if (m_Shape == Gpu::TextureShape::Flat && !m_RenderTarget && format != ImageFormat::Depth)
+	m_HasOwnMips = false;
+	if (m_Shape == Gpu::TextureShape::Flat && !m_RenderTarget && !IsDepth(format))
 		m_Family = TextureFamily::Join(Describe());
-}
-
-void Texture::LeaveDevice() const
-{
-	if (m_Seat.Page)
-		m_Family->Unseat(m_Seat, RenderContext::Find()->GetRecorder());
-	RenderContext::Discard(m_Seat.Handle);
-	m_Seat = {};
-}
-
-void Texture::LeaveFamily()
-{
-	if (m_Family)
-		std::exchange(m_Family, nullptr)->Leave();
 }
 
 void Texture::Watch(std::function<DecodedImage(AssetWatch&)> decode)
@@ -125,7 +141,7 @@ void Texture::Watch(std::function<DecodedImage(AssetWatch&)> decode)
 		return;
 	DecodedImage placeholder = MakePlaceholderImage();
 	const Bytes face = placeholder.Pixels;
-	for (uint32_t i = 1; i < CountFaces(); i++)
+	for (uint32_t i = 1; i < m_Layers; i++)
 		placeholder.Pixels.insert(placeholder.Pixels.end(), face.begin(), face.end());
 	show(placeholder);
 }
@@ -138,155 +154,85 @@ void Texture::BindAnew(uint32_t slot) const
 	context.BindTexture(*this, slot);
 }
 
-void Texture::SetFilter(TextureFilter minFilter, TextureFilter magFilter)
+void Texture::BindImage(uint32_t slot, const TexturePart& part) const
 {
-	CheckFilter(magFilter);
-	BeforeChange();
-	m_Version++;
-	m_Specification.MinFilter = CheckFilter(minFilter);
-	m_Specification.MagFilter = magFilter;
+	RenderContext& context = RenderContext::Get("Texture::BindImage");
+	if (slot >= Gpu::MaxTextureSlots)
+		throw Error("Texture::BindImage: the slot is {}, but must be 0 to {}", slot, Gpu::MaxTextureSlots - 1);
+	CheckPart(part);
+	MakeWritable(true);
+	if (context.Bound.Images[slot] != std::pair(this, part))
+		context.Batches.Flush();
+	context.Bound.Images[slot] = {this, part};
 }
 
-void Texture::SetWrap(TextureWrap wrap)
+void Texture::SetSampling(const TextureSpecification& sampling)
 {
+	CheckSampling(sampling);
 	BeforeChange();
 	m_Version++;
-	m_Specification.Wrap = CheckWrap(wrap);
+	const TextureSpecification old = std::exchange(m_Specification, sampling);
+	m_Specification.Width = old.Width;
+	m_Specification.Height = old.Height;
+	m_Specification.Format = old.Format;
+	m_Specification.GenerateMips = old.GenerateMips;
+	m_SamplingHash = sampling.HashSampling();
+}
+
+void Texture::SetFilter(TextureFilter minFilter, TextureFilter magFilter)
+{
+	TextureSpecification sampling = m_Specification;
+	sampling.MinFilter = minFilter;
+	sampling.MagFilter = magFilter;
+	SetSampling(sampling);
+}
+
+void Texture::SetWrap(TextureWrap wrap, std::optional<TextureWrap> wrapV, std::optional<TextureWrap> wrapW)
+{
+	TextureSpecification sampling = m_Specification;
+	sampling.Wrap = wrap;
+	sampling.WrapV = wrapV;
+	sampling.WrapW = wrapW;
+	SetSampling(sampling);
+}
+
+void Texture::SetBorderColor(const glm::vec4& color)
+{
+	TextureSpecification sampling = m_Specification;
+	sampling.BorderColor = color;
+	SetSampling(sampling);
+}
+
+void Texture::SetAnisotropy(uint32_t samples)
+{
+	TextureSpecification sampling = m_Specification;
+	sampling.Anisotropy = samples;
+	SetSampling(sampling);
+}
+
+uint32_t Texture::GetMipLevels() const
+{
+	const uint32_t longest = std::max({GetWidth(), GetHeight(), m_Shape == Gpu::TextureShape::Volume ? m_Layers : 1});
+	return m_Specification.GenerateMips ? uint32_t(std::bit_width(longest)) : 1;
 }
 
 Gpu::TextureDesc Texture::Describe() const
 {
-	const auto levels = uint32_t(m_Specification.GenerateMips ? std::bit_width(std::max(GetWidth(), GetHeight())) : 1);
-	return {GetWidth(),     GetHeight(), GetStoredFormat(m_Specification.Format), levels, 1, m_Shape, m_Layers,
-	        m_RenderTarget, m_ForWindow};
+	return {GetWidth(),
+	        GetHeight(),
+	        GetStoredFormat(m_Specification.Format),
+	        GetMipLevels(),
+	        1,
+	        m_Shape,
+	        m_Layers,
+	        m_RenderTarget,
+	        m_ForWindow,
+	        m_Storage};
 }
 
 size_t Texture::GetStoredBytes(const Rect& area) const
 {
 	return size_t(area.Width) * area.Height * Gpu::GetInfo(GetStoredFormat(m_Specification.Format)).PixelBytes;
-}
-
-void Texture::Upload(CommandRecorder& recorder, std::span<const std::byte> storedPixels, uint32_t face,
-                     const Rect& area) const
-{
-	recorder.List.Commands.emplace_back(Gpu::UploadTexture{recorder.Stage(storedPixels), m_Seat.Handle, area,
-	                                                       m_Seat.Layer + face, Describe().MipLevels > 1});
-}
-
-void Texture::Use(CommandRecorder& recorder) const
-{
-	MarkUsed(recorder.GetPassNumber());
-	if (!m_Seat.Handle) [[unlikely]]
-		MakeOnDevice(recorder);
-}
-
-void Texture::MakeOnDevice(CommandRecorder& recorder) const
-{
-	if (m_Family)
-		m_Family->Seat(m_Seat, recorder);
-	else
-		m_Seat = {recorder.GetDevice().CreateTexture(Describe()), 0, NextSerialNumber()};
-	if (m_StoredPixels.empty() && m_RenderTarget)
-	{
-		Gpu::Pass clear{.Formats = {.ForWindow = m_ForWindow}, .Area = GetWholeArea()};
-		clear.Formats.Add(Describe().Format);
-		clear.Attachments[0] = {m_Seat.Handle, {}, Gpu::GetBlankValue(Describe().Format)};
-		recorder.List.Commands.emplace_back(clear);
-		return;
-	}
-	const size_t faceBytes = GetStoredBytes(GetWholeArea());
-	try
-	{
-		m_StoredPixels.resize(faceBytes * CountFaces());
-		for (uint32_t face = 0; face < CountFaces(); face++)
-			Upload(recorder, std::span(m_StoredPixels).subspan(face * faceBytes, faceBytes), face, GetWholeArea());
-	}
-	catch (...)
-	{
-		LeaveDevice(); // The pixels are kept for the next try.
-		throw;
-	}
-	m_StoredPixels = Bytes();
-}
-
-void Texture::Evict(CommandRecorder& recorder)
-{
-	// What is discarded lasts until the next commands run, so it can still be read.
-	const Detail::TextureSeat seat = m_Seat;
-	LeaveDevice();
-	if (!seat.Handle || m_ForWindow) // The window starts each frame afresh.
-		return;
-	const size_t faceBytes = GetStoredBytes(GetWholeArea());
-	m_StoredPixels.resize(faceBytes * CountFaces());
-	for (uint32_t face = 0; face < CountFaces(); face++)
-		recorder.GetDevice().ReadPixels(seat.Handle, seat.Layer + face, GetWholeArea(),
-		                                std::span(m_StoredPixels).subspan(face * faceBytes, faceBytes));
-}
-
-void Texture::Write(const void* pixels, size_t bytes, uint32_t face, const Rect& area)
-{
-	const ImageFormat format = m_Specification.Format;
-	const size_t expected = size_t(area.Width) * area.Height * GetUserPixelBytes(format);
-	if (face >= CountFaces())
-		throw Error("Texture::SetData: the face or layer is {}, but must be 0 to {}", face, m_Layers - 1);
-	if (Intersect(area, GetWholeArea()) != area || expected == 0)
-		throw Error("Texture::SetData: the area {}x{} at ({}, {}) is empty or reaches outside the {}x{} texture",
-		            area.Width, area.Height, area.X, area.Y, GetWidth(), GetHeight());
-	if (bytes != expected)
-		throw Error("Texture::SetData: {}x{} {} pixels take {} bytes, but {} were given", area.Width, area.Height,
-		            Gpu::GetInfo(format).Name, expected, bytes);
-	if (!pixels)
-		throw Error("Texture::SetData: the data is null");
-	if (m_Owner && m_Owner->GetSpecification().Samples > 1)
-		throw Error("Texture::SetData: this is the resolved image of a multisampled Framebuffer. Draw to the "
-		            "Framebuffer instead.");
-
-	BeforeChange();
-	m_Version++;
-	const std::span given(static_cast<const std::byte*>(pixels), bytes);
-	RenderContext* context = RenderContext::Find();
-	if (context && (m_Seat.Handle || m_RenderTarget))
-	{
-		if (IsUsedByOpenPass() || m_RenderTarget)
-			context->EndPass();
-		context->LimitStagedMemory();
-		if (!m_Seat.Handle)
-			Use(context->GetRecorder());
-		if (IsStoredAsGiven(format))
-			Upload(context->GetRecorder(), given, face, area);
-		else
-			Upload(context->GetRecorder(), ToStored(given, format), face, area);
-		return;
-	}
-	const Bytes stored = ToStored(given, format);
-	const size_t pixelBytes = stored.size() / area.Width / area.Height, rowBytes = pixelBytes * area.Width;
-	m_StoredPixels.resize(GetStoredBytes(GetWholeArea()) * CountFaces());
-	for (size_t row = 0; row < area.Height; row++)
-		std::copy_n(
-		    &stored[row * rowBytes], rowBytes,
-		    &m_StoredPixels[((size_t(face) * GetHeight() + size_t(area.Y) + row) * GetWidth() + size_t(area.X)) *
-		                    pixelBytes]);
-}
-
-Bytes Texture::Read(uint32_t face, const Rect& area)
-{
-	MainThread::Check("Reading a texture");
-	if (!m_Seat.Handle && !m_RenderTarget && m_StoredPixels.size() == GetStoredBytes(area))
-		return FromStored(m_StoredPixels, m_Specification.Format);
-	RenderContext& context = RenderContext::Get("Reading a texture");
-	CommandRecorder& recorder = context.GetRecorder();
-	context.EndPass();
-	Use(recorder);
-	recorder.Execute();
-	Bytes pixels(GetStoredBytes(area));
-	recorder.GetDevice().ReadPixels(m_Seat.Handle, m_Seat.Layer + face, area, pixels);
-	return FromStored(std::move(pixels), m_Specification.Format);
-}
-
-static DecodedImage LoadImageFile(AssetWatch& watch, const std::filesystem::path& path, ImageFormat format,
-                                  Gpu::TextureShape shape)
-{
-	return DecodeImage(ReadImageFile(watch.Track(path)), path.string(), format, shape);
 }
 
 /// The specification for a texture whose size will come from an image.
@@ -301,7 +247,7 @@ Ref<Texture2D> Texture2D::Create(const std::filesystem::path& path, const Textur
 	Ref<Texture2D> texture = Create(WithoutSize(specification));
 	texture->m_Path = path;
 	texture->Watch([path, format = specification.Format](AssetWatch& watch) {
-		return LoadImageFile(watch, path, format, Gpu::TextureShape::Flat);
+		return DecodeImage(ReadImageFile(watch.Track(path)), path.string(), format, Gpu::TextureShape::Flat);
 	});
 	return texture;
 }
@@ -310,15 +256,13 @@ Ref<Texture2D> Texture2D::GetShared(const std::filesystem::path& path, const Tex
 {
 	// The default settings have no name, so that Assets::Get finds the same texture.
 	const auto describe = [](const TextureSpecification& settings) {
-		return std::array{int(settings.MinFilter), int(settings.MagFilter), int(settings.Wrap), int(settings.Format),
-		                  int(settings.GenerateMips)};
+		return fmt::format("{},{},{}", int(settings.Format), settings.GenerateMips, settings.HashSampling());
 	};
-	const auto wanted = describe(specification);
-	const std::string variant = wanted == describe({}) ? "" : fmt::format("{}", fmt::join(wanted, ","));
+	const std::string variant = describe(specification) == describe({}) ? "" : describe(specification);
 	const auto load = [&](const std::filesystem::path& fullPath) { return Create(fullPath, specification); };
 	Ref<Texture2D> texture = Assets::Get<Texture2D>(path, variant, load);
-	// One of those who share it may have changed its sampling, which is the first three.
-	if (!std::equal(wanted.begin(), wanted.begin() + 3, describe(texture->GetSpecification()).begin()))
+	// One of those who share it may have changed its sampling.
+	if (texture->GetSpecification().HashSampling() != specification.HashSampling())
 		Assets::FindEntry(typeid(Texture2D), texture->GetFullPath(), variant)->Asset = texture =
 		    load(texture->GetFullPath());
 	return texture;
@@ -331,26 +275,6 @@ Ref<Texture2D> Texture2D::Decode(std::string_view fileBytes, std::string_view na
 	// It tracks no file, so it runs only now, while the views are valid.
 	texture->Watch(
 	    [=](AssetWatch&) { return DecodeImage(fileBytes, name, specification.Format, Gpu::TextureShape::Flat); });
-	return texture;
-}
-
-Ref<TextureCube> TextureCube::Create(const std::array<std::filesystem::path, 6>& faces,
-                                     const TextureSpecification& specification)
-{
-	Ref<TextureCube> texture = Create(WithoutSize(specification));
-	texture->Watch([faces, format = specification.Format](AssetWatch& watch) {
-		DecodedImage all = LoadImageFile(watch, faces[0], format, Gpu::TextureShape::Cube);
-		for (const std::filesystem::path& path : std::span(faces).subspan(1))
-		{
-			const DecodedImage face = LoadImageFile(watch, path, all.Format, Gpu::TextureShape::Cube);
-			if (face.Width != all.Width || face.Height != all.Width)
-				throw Error(
-				    "{}: this face is {}x{} and the first is {}x{}, but a cube map's faces must be equal squares",
-				    path.string(), face.Width, face.Height, all.Width, all.Height);
-			all.Pixels.insert(all.Pixels.end(), face.Pixels.begin(), face.Pixels.end());
-		}
-		return all;
-	});
 	return texture;
 }
 

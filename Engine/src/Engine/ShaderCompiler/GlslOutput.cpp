@@ -38,7 +38,12 @@ std::string WriteGlsl(Module& module, bool withFirstInstance)
 		options.version = 450;
 		options.vertex.support_nonzero_base_instance = withFirstInstance;
 		compiler.set_common_options(options);
-		return compiler.compile();
+		std::string text = compiler.compile();
+		// Debian 12's SPIRV-Cross has no name for gl_PatchVerticesIn.
+		constexpr std::string_view unnamed = "gl_BuiltIn_14";
+		for (size_t at = text.find(unnamed); at != std::string::npos; at = text.find(unnamed, at))
+			text.replace(at, unnamed.size(), "gl_PatchVerticesIn");
+		return text;
 	}
 	catch (const spirv_cross::CompilerError& error)
 	{

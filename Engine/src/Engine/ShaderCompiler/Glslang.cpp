@@ -36,6 +36,23 @@ bool Declares(std::string_view text, std::string_view name, bool asFunction)
 	return false;
 }
 
+/// Whether the text has this word, then a name, then a brace.
+bool OpensBlock(std::string_view text, std::string_view word)
+{
+	constexpr std::string_view blanks = " \t\n";
+	for (size_t at = text.find(word); at != std::string_view::npos; at = text.find(word, at + 1))
+	{
+		std::string_view rest = text.substr(at + word.size());
+		const size_t name = rest.find_first_not_of(blanks);
+		if ((at > 0 && IsWordCharacter(text[at - 1])) || name == 0 || name == std::string_view::npos)
+			continue;
+		rest = {std::find_if_not(rest.begin() + ptrdiff_t(name), rest.end(), IsWordCharacter), rest.end()};
+		if (const size_t next = rest.find_first_not_of(blanks); next != std::string_view::npos && rest[next] == '{')
+			return true;
+	}
+	return false;
+}
+
 /// Types in Vulkan's GLSL, and free names in OpenGL's.
 constexpr auto VulkanTypeNames = std::to_array<std::string_view>(
     {"subpassInput", "sampler", "samplerShadow", "texture1D", "texture3D", "textureBuffer", "texture2DArray"});
@@ -43,7 +60,7 @@ constexpr auto VulkanTypeNames = std::to_array<std::string_view>(
 constexpr auto OldTextureFunctions = std::to_array<std::string_view>({"texture2D", "textureCube"});
 
 /// Everything compiles as 4.60, with these definitions to keep what the user's version meant.
-std::string MakePreamble(const StageSource& source, bool forOpenGL)
+std::string MakePreamble(const StageSource& source, Stage stage, bool forOpenGL)
 {
 	// The device's points have their origin at the lower left, and GLSL's at the upper left.
 	std::string text = "#version 460\n#define gl_PointCoord vec2(gl_PointCoord.x, 1.0 - gl_PointCoord.y)\n";
@@ -53,12 +70,13 @@ std::string MakePreamble(const StageSource& source, bool forOpenGL)
 	// Names that are keywords or built-in functions only in later versions, or only in Vulkan.
 	for (const std::string_view name : VulkanTypeNames)
 		rename(name);
+	const bool tessellates = stage == Stage::TessControl || stage == Stage::TessEvaluation;
 	for (const auto& [name, since] : {std::pair{"sample", 400},
-	                                  {"patch", 400},
+	                                  {"patch", tessellates ? 0 : 400},
 	                                  {"precise", 400},
 	                                  {"subroutine", 400},
 	                                  {"resource", 420},
-	                                  {"buffer", 430}})
+	                                  {"buffer", OpensBlock(source.Text, "buffer") ? 0 : 430}})
 		if (source.Version < since)
 			rename(name);
 	if (Declares(source.Text, "shared", false))
@@ -125,8 +143,6 @@ std::optional<std::string> ExplainVulkanKeyword(const StageSource& source, size_
 	std::istringstream words(line);
 	for (std::string before, word; words >> word; before = word)
 	{
-		if (word == "buffer_reference")
-			return "the engine does not have buffer references. Use a uniform block or a texture.";
 		const bool isType = std::count(VulkanTypeNames.begin(), VulkanTypeNames.end(), word) > 0 ||
 		                    std::count(OldTextureFunctions.begin(), OldTextureFunctions.end(), word) > 0;
 		if (isType && (before == "uniform" || before == "lowp" || before == "mediump" || before == "highp"))
@@ -158,8 +174,7 @@ std::string ExplainLog(const char* log, const StageSource& source, Stage stage)
 			message += fmt::format("{}: {}", source.Locate(number), ExplainCause(*rest ? rest + 1 : rest, source));
 		}
 		else if (line.find("Missing entry point") != std::string::npos)
-			message += fmt::format("{}: the {} stage has no 'void main()'", source.Files.front(),
-			                       stage == Stage::Vertex ? "vertex" : "fragment");
+			message += fmt::format("{}: the {} stage has no 'void main()'", source.Files.front(), GetName(stage));
 		else
 			message += fmt::format("{}: {}", source.Files.front(), ExplainCause(line.substr(prefix.size()), source));
 	}
@@ -170,8 +185,10 @@ class Compilation
 {
 public:
 	Compilation(const StageSource& source, Stage stage, bool forOpenGL)
-	    : m_Text(MakePreamble(source, forOpenGL) + source.Text),
-	      m_Shader(stage == Stage::Vertex ? EShLangVertex : EShLangFragment)
+	    : m_Text(MakePreamble(source, stage, forOpenGL) + source.Text),
+	      m_Shader(std::array{EShLangVertex, EShLangTessControl, EShLangTessEvaluation, EShLangGeometry,
+	                          EShLangFragment, EShLangCompute}
+	                   .at(size_t(stage)))
 	{
 		const glslang::EShClient client = forOpenGL ? glslang::EShClientOpenGL : glslang::EShClientVulkan;
 		const auto rules = EShMessages(forOpenGL ? EShMsgSpvRules : EShMsgSpvRules | EShMsgVulkanRules);
@@ -246,7 +263,8 @@ std::string DescribeCompilation(const StageSource& source, Stage stage)
 {
 	const glslang::Version version = glslang::GetVersion();
 	return fmt::format("glslang {}.{}.{} stage {} order {} bytes {}\n{}{}", version.major, version.minor, version.patch,
-	                   int(stage), ImplicitLocation, source.Text.size(), MakePreamble(source, false), source.Text);
+	                   int(stage), ImplicitLocation, source.Text.size(), MakePreamble(source, stage, false),
+	                   source.Text);
 }
 
 }

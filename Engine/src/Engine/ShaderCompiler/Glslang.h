@@ -8,12 +8,6 @@ namespace Engine::Glsl {
 
 using Words = std::vector<uint32_t>;
 
-enum class Stage : uint8_t
-{
-	Vertex,
-	Fragment
-};
-
 /// Added to a location that the user left out. What remains gives the order of declaration.
 constexpr uint32_t ImplicitLocation = 1000;
 /// Starts a name that is free in the user's GLSL version but reserved in the one that is compiled.

@@ -8,7 +8,9 @@
 #include "Engine/ShaderCompiler/Rewrites/MatrixProducts.h"
 #include "Engine/ShaderCompiler/Rewrites/Safety.h"
 #include "Engine/ShaderCompiler/Rewrites/Samplers.h"
+#include "Engine/ShaderCompiler/Rewrites/StageLayouts.h"
 #include "Engine/ShaderCompiler/Rewrites/StageLinks.h"
+#include "Engine/ShaderCompiler/Rewrites/Storage.h"
 #include "Engine/ShaderCompiler/Rewrites/TextureLayers.h"
 
 #include <spirv-tools/libspirv.hpp>
@@ -53,38 +55,54 @@ private:
 	std::string m_Key;
 };
 
-CompiledShader Link(const StageSpirv& vertexSpirv, const StageSpirv& fragmentSpirv)
+/// What merging needs to know of a shader that has only these two stages.
+void StudyForMerging(Module& vertex, Module& fragment, const LooseBlocks& loose, ShaderInterface& interface)
+{
+	const auto reads = [](Module& module, spv::BuiltIn builtIn) { return module.IsUsed(module.FindBuiltIn(builtIn)); };
+	// Merging numbers instances in its own way.
+	interface.CanMerge = !reads(vertex, spv::BuiltInInstanceIndex) && !interface.WritesStorage;
+	interface.ReadsPrimitiveIndex = reads(fragment, spv::BuiltInPrimitiveId);
+	DeclareLayerUniforms(interface);
+	interface.Position = ProvePosition(vertex, loose, interface);
+}
+
+CompiledShader Link(const std::map<Stage, CachedStage>& stages)
 {
 	CompiledShader shader;
 	ShaderInterface& interface = shader.Interface;
-	Module vertex(vertexSpirv.Code), fragment(fragmentSpirv.Code);
-	if (!FindVertexOutput(vertex, spv::BuiltInPosition))
-		throw Error("the vertex stage never writes gl_Position");
+	std::map<Stage, Module> modules;
+	for (const auto& [stage, cached] : stages)
+		modules.emplace(stage, cached.Spirv.Code);
+	CollectStageLayouts(modules, interface);
 
-	const auto collectUniforms = [&](Module& module, const StageSpirv& spirv, std::string_view stageName) {
-		FlattenSamplers(module, interface);
+	for (auto& [stage, module] : modules)
+	{
+		FlattenSamplers(module, stage, interface);
 		CollectFeatures(module, interface);
-		LooseBlocks loose = CollectLooseUniforms(module, spirv.Initializers, interface);
-		CollectUniformBlocks(module, loose, stageName, interface);
-		return loose;
-	};
-	shader.Vertex.Loose = collectUniforms(vertex, vertexSpirv, "Vertex");
-	shader.Fragment.Loose = collectUniforms(fragment, fragmentSpirv, "Fragment");
-	CollectVertexInputs(vertex, interface);
-	LinkVaryings(vertex, fragment, interface);
-	CollectFragmentOutputs(fragment, interface);
-
-	const auto reads = [](Module& module, spv::BuiltIn builtIn) { return module.IsUsed(module.FindBuiltIn(builtIn)); };
-	interface.ReadsInstanceIndex = reads(vertex, spv::BuiltInInstanceIndex);
-	interface.ReadsVertexIndex = reads(vertex, spv::BuiltInVertexIndex);
-	interface.ReadsPrimitiveIndex = reads(fragment, spv::BuiltInPrimitiveId);
-	DeclareLayerUniforms(interface);
-	interface.Position = ProvePosition(vertex, shader.Vertex.Loose, interface);
-	ClampIndices(vertex);
-	ClampIndices(fragment);
-	ExpandMatrixProducts(vertex);
-	shader.Vertex.Spirv = vertex.Assemble();
-	shader.Fragment.Spirv = fragment.Assemble();
+		const LooseBlocks loose = CollectLooseUniforms(module, stages.at(stage).Spirv.Initializers, interface);
+		CollectStorageBlocks(module, stage, interface);
+		CollectUniformBlocks(module, loose, GetName(stage), interface);
+		shader.Stages.push_back({stage, {}, loose});
+	}
+	if (!interface.IsCompute())
+	{
+		Module &vertex = modules.at(Stage::Vertex), &fragment = modules.at(Stage::Fragment);
+		CollectVertexInputs(vertex, interface);
+		for (auto reader = std::next(modules.begin()); reader != modules.end(); ++reader)
+			LinkVaryings(std::prev(reader)->second, std::prev(reader)->first, reader->second, reader->first, interface);
+		CollectFragmentOutputs(fragment, interface);
+		interface.ReadsVertexIndex = vertex.IsUsed(vertex.FindBuiltIn(spv::BuiltInVertexIndex));
+		if (modules.size() == 2)
+			StudyForMerging(vertex, fragment, shader.Stages[0].Loose, interface);
+	}
+	for (LinkedStage& stage : shader.Stages)
+	{
+		Module& module = modules.at(stage.Kind);
+		ClampIndices(module);
+		if (stage.Kind < Stage::Fragment)
+			ExpandMatrixProducts(module);
+		stage.Spirv = module.Assemble();
+	}
 	return shader;
 }
 
@@ -98,8 +116,8 @@ void Validate(const CompiledShader& shader)
 	const Gpu::ProgramDesc program = BuildVariant(shader, {.WithGlsl = true});
 	spvtools::ValidatorOptions options;
 	options.SetFriendlyNames(false); // Numbering names that repeat takes the square of their count.
-	for (const Gpu::StageCode* stage : {&program.Vertex, &program.Fragment})
-		if (!tools.Validate(stage->Spirv.data(), stage->Spirv.size(), options))
+	for (const Gpu::StageCode& stage : program.Stages)
+		if (!tools.Validate(stage.Spirv.data(), stage.Spirv.size(), options))
 			throw Error("it uses something that cannot run on both backends: {}", problem);
 }
 
@@ -108,15 +126,18 @@ void Validate(const CompiledShader& shader)
 CompiledShader Compile(const ShaderSource& source)
 {
 	ENGINE_PROFILE_SCOPE("Compile shader");
-	const CachedStage vertex(source.Vertex, Stage::Vertex), fragment(source.Fragment, Stage::Fragment);
+	std::map<Stage, CachedStage> stages;
+	bool anyIsNew = false;
+	for (const auto& [stage, text] : source.Stages)
+		anyIsNew |= stages.try_emplace(stage, text, stage).first->second.IsNew;
 	try
 	{
-		CompiledShader shader = Link(vertex.Spirv, fragment.Spirv);
-		if (vertex.IsNew || fragment.IsNew)
+		CompiledShader shader = Link(stages);
+		if (anyIsNew)
 		{
 			Validate(shader);
-			vertex.Store();
-			fragment.Store();
+			for (const auto& [stage, cached] : stages)
+				cached.Store();
 		}
 		return shader;
 	}

@@ -10,6 +10,7 @@ namespace Engine::Glsl {
 /// A stage with everything settled except where its loose uniforms are read from.
 struct LinkedStage
 {
+	Stage Kind = Stage::Vertex;
 	std::vector<uint32_t> Spirv;
 	std::map<uint32_t, std::vector<uint32_t>> Loose;
 };
@@ -17,7 +18,8 @@ struct LinkedStage
 struct CompiledShader
 {
 	ShaderInterface Interface;
-	LinkedStage Vertex, Fragment;
+	/// In the order in which they run.
+	std::vector<LinkedStage> Stages;
 };
 
 /// Throws Error with the file, the line where there is one, and the cause.

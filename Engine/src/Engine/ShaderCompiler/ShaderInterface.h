@@ -40,7 +40,7 @@ struct UniformValue
 	uint32_t ArrayLength = 0;
 };
 
-/// One sampler. Each element of an array is one, named "name[i]".
+/// One sampler or image. Each element of an array is one, named "name[i]".
 struct Sampler
 {
 	std::string Name;
@@ -48,7 +48,11 @@ struct Sampler
 	NumberKind Kind = NumberKind::Float;
 	Gpu::TextureShape Shape = Gpu::TextureShape::Flat;
 	bool Shadow = false;
-	/// Its place among the program's textures, unless no stage reads it.
+	bool Multisampled = false, IsImage = false;
+	/// Of an image. It is Automatic for one that names none.
+	ImageFormat Format = ImageFormat::Automatic;
+	bool IsWritten = false;
+	/// Its place among the program's textures or images, unless no stage uses it.
 	std::optional<uint32_t> Unit;
 	/// Whether all that the code does with it can be done with a layer of an array.
 	bool FitsLayers = true;
@@ -62,6 +66,16 @@ struct UniformBlock
 	/// The user's binding number.
 	uint32_t Binding = 0;
 	uint32_t Size = 0;
+};
+
+struct StorageBlock
+{
+	std::string Name;
+	/// The user's binding number.
+	uint32_t Binding = 0;
+	/// With one element in an array that has no length.
+	uint32_t Size = 0;
+	bool IsWritten = false;
 };
 
 struct VertexInput
@@ -94,17 +108,32 @@ struct ShaderInterface
 	/// Instance names of push-constant blocks, each with its dot. A setter may put one before a name.
 	std::vector<std::string> Prefixes;
 	std::vector<Sampler> Samplers;
-	uint32_t TextureUnits = 0;
+	uint32_t TextureUnits = 0, ImageUnits = 0;
 	/// Bound from 1 up, after the loose uniforms.
 	std::vector<UniformBlock> Blocks;
+	/// Bound from 1 up, after the records.
+	std::vector<StorageBlock> StorageBlocks;
 	std::vector<VertexInput> Inputs;
 	std::array<std::optional<NumberKind>, Gpu::MaxColorAttachments> Outputs;
 	uint32_t VaryingLocations = 0, ClipDistances = 0;
-	Gpu::ShaderFeatures Features;
+	Gpu::Features Features;
+	bool WritesStorage = false, WritesLayer = false, HasSecondSource = false;
+
+	// Each of these is 0 without its stage.
+	/// How many vertices the control stage puts out for a patch.
+	uint32_t PatchSize = 0;
+	/// How many vertices the geometry stage takes, and how many vertices and components it may emit.
+	uint32_t GeometryInput = 0, GeometryVertices = 0, GeometryComponents = 0;
+	std::array<uint32_t, 3> GroupSize{};
+	uint32_t SharedBytes = 0;
+
+	bool IsCompute() const { return GroupSize[0] > 0; }
+	/// Whether several objects may be one draw.
+	bool CanMerge = false;
 
 	std::optional<PositionSource> Position;
-	/// Merging changes how instances are numbered, sharing a buffer vertices, and repeating a mesh primitives.
-	bool ReadsInstanceIndex = false, ReadsVertexIndex = false, ReadsPrimitiveIndex = false;
+	/// Sharing a buffer changes how vertices are numbered, and repeating a mesh how primitives are.
+	bool ReadsVertexIndex = false, ReadsPrimitiveIndex = false;
 };
 
 }

@@ -222,22 +222,33 @@ private:
 
 struct Section
 {
-	const char* Name;
 	StageBuilder Builder;
 	uint32_t StartLine = 0;
 	bool HasCode = false;
-
-	StageSource Finish(const fs::path& file)
-	{
-		if (StartLine == 0)
-			throw Error("{}: there is no '#type {}' line. A shader needs a vertex and a fragment section.",
-			            file.string(), Name);
-		if (!HasCode)
-			throw Error("{}:{}: the {} section is empty", file.string(), StartLine, Name);
-		return Builder.Take();
-	}
 };
 
+Stage ParseStageName(const fs::path& file, uint32_t line, std::string_view name)
+{
+	for (const Stage stage :
+	     {Stage::Vertex, Stage::TessControl, Stage::TessEvaluation, Stage::Geometry, Stage::Fragment, Stage::Compute})
+		if (name == GetName(stage) || (name == "pixel" && stage == Stage::Fragment))
+			return stage;
+	throw Error("{}:{}: '#type {}' is not a stage that the engine has. Write vertex, tess_control, tess_evaluation, "
+	            "geometry, fragment or compute.",
+	            file.string(), line, name);
+}
+
+}
+
+std::optional<Stage> GuessStage(const fs::path& file)
+{
+	using enum Gpu::Stage;
+	const std::map<fs::path, Stage> stages = {
+	    {".vert", Vertex},         {".vs", Vertex},          {".tesc", TessControl}, {".tcs", TessControl},
+	    {".tese", TessEvaluation}, {".tes", TessEvaluation}, {".geom", Geometry},    {".gs", Geometry},
+	    {".frag", Fragment},       {".fs", Fragment},        {".comp", Compute},     {".cs", Compute}};
+	const auto found = stages.find((file.extension() == ".glsl" ? file.stem() : file).extension());
+	return found == stages.end() ? std::nullopt : std::optional(found->second);
 }
 
 std::string StageSource::Locate(size_t line) const
@@ -250,34 +261,46 @@ std::string StageSource::Locate(size_t line) const
 
 ShaderSource ParseSections(const fs::path& file, std::string_view text, const FileReader& read)
 {
-	Section vertex{"vertex", StageBuilder(file, read)}, fragment{"fragment", StageBuilder(file, read)};
+	std::vector<SourceLine> common;
+	std::map<Stage, Section> sections;
 	Section* current = nullptr;
 	for (const SourceLine& line : SplitLines(file, text))
 	{
-		const Directive directive(line.Text);
-		if (directive.Name != "type")
+		if (const Directive directive(line.Text); directive.Name == "type")
 		{
-			for (Section* section : {&vertex, &fragment})
-				if (!current || current == section)
-					section->Builder.Add(line);
-			if (current)
-				current->HasCode |= !Trim(line.Text).empty();
-			continue;
+			const Stage stage = ParseStageName(file, line.Number, directive.Argument);
+			const auto [section, isNew] = sections.try_emplace(stage, Section{StageBuilder(file, read), line.Number});
+			if (!isNew)
+				throw Error("{}:{}: there is already a {} section, at line {}", file.string(), line.Number,
+				            GetName(stage), section->second.StartLine);
+			current = &section->second;
+			for (const SourceLine& shared : common)
+				current->Builder.Add(shared);
 		}
-		if (directive.Argument == "vertex")
-			current = &vertex;
-		else if (directive.Argument == "fragment" || directive.Argument == "pixel")
-			current = &fragment;
+		else if (current)
+		{
+			current->Builder.Add(line);
+			current->HasCode |= !Trim(line.Text).empty();
+		}
 		else
-			throw Error(
-			    "{}:{}: '#type {}' is not a stage that the engine has. Write '#type vertex' or '#type fragment'.",
-			    file.string(), line.Number, directive.Argument);
-		if (current->StartLine != 0)
-			throw Error("{}:{}: there is already a {} section, at line {}", file.string(), line.Number, current->Name,
-			            current->StartLine);
-		current->StartLine = line.Number;
+			common.push_back(line);
 	}
-	return {file.string(), vertex.Finish(file), fragment.Finish(file)};
+	if (sections.empty() && GuessStage(file) == Stage::Compute)
+		return {file.string(), {{Stage::Compute, ParseStage(file, text, read)}}};
+
+	for (const Stage needed : {Stage::Vertex, Stage::Fragment})
+		if (!sections.contains(needed) && !sections.contains(Stage::Compute))
+			throw Error("{}: there is no '#type {}' line. A shader needs a vertex and a fragment section, or else a "
+			            "compute section.",
+			            file.string(), GetName(needed));
+	ShaderSource source{file.string(), {}};
+	for (auto& [stage, section] : sections)
+	{
+		if (!section.HasCode)
+			throw Error("{}:{}: the {} section is empty", file.string(), section.StartLine, GetName(stage));
+		source.Stages[stage] = section.Builder.Take();
+	}
+	return source;
 }
 
 StageSource ParseStage(const fs::path& file, std::string_view text, const FileReader& read)

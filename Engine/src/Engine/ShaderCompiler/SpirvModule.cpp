@@ -59,6 +59,8 @@ std::span<Id> Instruction::GetPointerArgs()
 	{
 	case spv::OpLoad:
 	case spv::OpStore:
+	case spv::OpArrayLength:
+	case spv::OpImageTexelPointer:
 	case spv::OpAccessChain: return std::span(Args).first(1);
 	case spv::OpFunctionCall: return std::span(Args).subspan(1);
 	case spv::OpExtInst: return std::span(Args).subspan(2);
@@ -196,6 +198,21 @@ Module::Cursor Module::Erase(Cursor where)
 	return Code.erase(where);
 }
 
+void Module::RedirectPhis(Cursor where, Id block, Id rest)
+{
+	for (; where->Op != spv::OpFunctionEnd; ++where)
+		if (where->Op == spv::OpPhi)
+			std::replace(where->Args.begin(), where->Args.end(), block, rest);
+}
+
+std::optional<Words> Module::GetExecutionMode(spv::ExecutionMode mode) const
+{
+	for (const Instruction& instruction : m_Preamble)
+		if (instruction.Op == spv::OpExecutionMode && instruction.Args[1] == uint32_t(mode))
+			return Words(instruction.Args.begin() + 2, instruction.Args.end());
+	return std::nullopt;
+}
+
 Id Module::ToUInt(Cursor where, Id integer)
 {
 	const Id type = (*this)[integer].Type;
@@ -271,6 +288,15 @@ Id Module::FindBuiltIn(spv::BuiltIn builtIn) const
 		    note.Args.back() == uint32_t(builtIn) && m_Definitions[note.Args[0]])
 			return note.Args[0];
 	return 0;
+}
+
+Id Module::GetBuiltIn(spv::BuiltIn builtIn, spv::StorageClass storage, Id type)
+{
+	if (const Id existing = FindBuiltIn(builtIn))
+		return existing;
+	const Id variable = AddVariable(storage, type);
+	Decorate(variable, spv::DecorationBuiltIn, {uint32_t(builtIn)});
+	return variable;
 }
 
 std::string Module::GetName(Id id, uint32_t member) const

@@ -24,6 +24,8 @@ struct Instruction
 
 	/// The arguments that may be pointers.
 	std::span<Id> GetPointerArgs();
+	/// Whether it writes through its first argument.
+	bool WritesMemory() const { return Op == spv::OpStore || (Op > spv::OpAtomicLoad && Op <= spv::OpAtomicXor); }
 };
 
 /// One stage's SPIR-V 1.0 as glslang writes it, in a form that is easy to edit.
@@ -50,6 +52,8 @@ public:
 
 	Id Int() { return Intern(spv::OpTypeInt, {32, 1}); }
 
+	Id Bool() { return Intern(spv::OpTypeBool, {}); }
+
 	Id Float() { return Intern(spv::OpTypeFloat, {32}); }
 
 	Id Vector(Id component, uint32_t count) { return Intern(spv::OpTypeVector, {component, count}); }
@@ -68,6 +72,8 @@ public:
 
 	/// Returns the instruction after it.
 	Cursor Erase(Cursor where);
+	/// For code that is split off from `block` at `where`, and has the label `rest` from there on.
+	void RedirectPhis(Cursor where, Id block, Id rest);
 	/// An integer of any type as a uint.
 	Id ToUInt(Cursor where, Id integer);
 
@@ -93,6 +99,8 @@ public:
 	void Undecorate(Id id, spv::Decoration decoration);
 	/// The variable that is this built-in, or 0.
 	Id FindBuiltIn(spv::BuiltIn builtIn) const;
+	/// The same, made if there is none.
+	Id GetBuiltIn(spv::BuiltIn builtIn, spv::StorageClass storage, Id type);
 
 	/// The name as the user wrote it.
 	std::string GetName(Id id, uint32_t member = Whole) const;
@@ -100,6 +108,10 @@ public:
 
 	/// Capabilities, extensions and the entry point.
 	const std::list<Instruction>& GetPreamble() const { return m_Preamble; }
+
+	/// The numbers that go with a mode, if the stage has it.
+	std::optional<Words> GetExecutionMode(spv::ExecutionMode mode) const;
+	void AddCapability(spv::Capability capability) { m_Preamble.push_front({spv::OpCapability, 0, 0, {capability}}); }
 
 	Id GetEntryPoint() const { return m_EntryPoint; }
 

@@ -83,6 +83,22 @@ uint32_t CountLocations(const Module& module, Id type)
 	return count;
 }
 
+uint64_t CountBytes(const Module& module, Id type)
+{
+	const Instruction& definition = module[type];
+	const uint32_t parts = CountParts(module, type);
+	if (parts == 0)
+		return definition.Args.empty() ? ScalarBytes : definition.Args[0] / 8;
+	if (definition.Op != spv::OpTypeStruct)
+		return std::min<uint64_t>((definition.Op == spv::OpTypeVector ? std::bit_ceil(parts) : parts) *
+		                              CountBytes(module, definition.Args[0]),
+		                          UINT32_MAX);
+	uint64_t bytes = 0;
+	for (const Id member : definition.Args)
+		bytes += CountBytes(module, member);
+	return std::min<uint64_t>(bytes, UINT32_MAX);
+}
+
 void PlaceMember(Module& module, Id structType, uint32_t member, uint32_t offset)
 {
 	module.Decorate(structType, spv::DecorationOffset, {offset}, member);
@@ -126,7 +142,7 @@ Extent LayOut(Module& module, Id type)
 		return {ScalarBytes, ScalarBytes};
 	}
 	if (size > Gpu::MaxUniformBlockBytes)
-		throw Error("a uniform takes {} bytes, over the limit of {}. Put large data in a texture.", size,
+		throw Error("a uniform takes {} bytes, over the limit of {}. Put large data in a storage buffer.", size,
 		            Gpu::MaxUniformBlockBytes);
 	return {AlignUp(uint32_t(size), Vec4Bytes), Vec4Bytes};
 }
@@ -137,6 +153,7 @@ uint32_t GetPartOffset(const Module& module, Id type, uint32_t part)
 	{
 	case spv::OpTypeVector: return part * ScalarBytes;
 	case spv::OpTypeMatrix: return part * Vec4Bytes;
+	case spv::OpTypeRuntimeArray:
 	case spv::OpTypeArray: return part * module.GetDecoration(type, spv::DecorationArrayStride).value_or(0);
 	default: return module.GetDecoration(type, spv::DecorationOffset, part).value_or(0);
 	}
@@ -152,13 +169,22 @@ uint32_t MeasureStruct(const Module& module, Id type)
 		for (; module[last].Op == spv::OpTypeArray; last = GetPartType(module, last, 0))
 			offset += uint64_t(CountParts(module, last) - 1) * GetPartOffset(module, last, 1);
 
-		uint32_t size = std::max(CountParts(module, last), 1u) * ScalarBytes;
-		if (module[last].Op == spv::OpTypeStruct)
-			size = MeasureStruct(module, last);
-		if (module[last].Op == spv::OpTypeMatrix)
-			size = Vec4Bytes * CountParts(module, module.GetDecoration(type, spv::DecorationRowMajor, member)
-			                                          ? GetPartType(module, last, 0)
-			                                          : last);
+		uint64_t size = 0;
+		switch (module[last].Op)
+		{
+		case spv::OpTypeRuntimeArray: size = GetPartOffset(module, last, 1); break;
+		case spv::OpTypeStruct: size = MeasureStruct(module, last); break;
+		case spv::OpTypeMatrix:
+			size = uint64_t(module.GetDecoration(type, spv::DecorationMatrixStride, member).value_or(Vec4Bytes)) *
+			       CountParts(module, module.GetDecoration(type, spv::DecorationRowMajor, member)
+			                              ? GetPartType(module, last, 0)
+			                              : last);
+			break;
+		case spv::OpTypeVector:
+			size = CountParts(module, last) * CountBytes(module, GetPartType(module, last, 0));
+			break;
+		default: size = CountBytes(module, last);
+		}
 		end = std::max(end, offset + size);
 	}
 	return uint32_t(std::min<uint64_t>(end, UINT32_MAX));

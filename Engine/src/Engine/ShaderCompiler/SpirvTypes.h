@@ -15,6 +15,8 @@ NumberKind GetKind(const Module& module, Id type);
 /// The type in GLSL's words. Two stages agree on a type if they describe it alike.
 std::string Describe(const Module& module, Id type);
 uint32_t CountLocations(const Module& module, Id type);
+/// How many bytes its numbers take, with a vec3 padded to four of them.
+uint64_t CountBytes(const Module& module, Id type);
 
 struct Extent
 {
@@ -27,7 +29,7 @@ Extent LayOut(Module& module, Id type);
 void PlaceMember(Module& module, Id structType, uint32_t member, uint32_t offset);
 /// The offset of a part within a type that has been laid out.
 uint32_t GetPartOffset(const Module& module, Id type, uint32_t part);
-/// Where the data of a struct ends, under whatever layout it has.
+/// Where the data of a struct ends, under whatever layout it has. An array without a length counts one element.
 uint32_t MeasureStruct(const Module& module, Id type);
 
 }

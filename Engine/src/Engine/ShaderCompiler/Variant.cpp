@@ -1,9 +1,11 @@
+#include "Engine/ShaderCompiler/Rewrites/Positions.h"
 #include "Engine/ShaderCompiler/Rewrites/StageEditor.h"
 #include "Engine/ShaderCompiler/Rewrites/TextureLayers.h"
 #include "Engine/ShaderCompiler/ShaderCompiler.h"
 #include "Engine/ShaderCompiler/SpirvTypes.h"
 
 #include <algorithm>
+#include <deque>
 
 namespace Engine::Glsl {
 
@@ -16,7 +18,7 @@ Id FindRecord(StageEditor& vertex, uint32_t recordBytes)
 	const Id uint = code.UInt(), real = code.Float();
 	const auto readIndex = [&](spv::BuiltIn builtIn) {
 		return code.Append(spv::OpBitcast, uint,
-		                   {vertex.Load(vertex.GetBuiltIn(builtIn, spv::StorageClassInput, code.Int()))});
+		                   {vertex.Load(code.GetBuiltIn(builtIn, spv::StorageClassInput, code.Int()))});
 	};
 	const auto with = [&](spv::Op op, Id value, uint32_t constant) {
 		return code.Append(op, uint, {value, code.UIntConstant(constant)});
@@ -24,7 +26,7 @@ Id FindRecord(StageEditor& vertex, uint32_t recordBytes)
 	const auto toFloat = [&](Id value) { return code.Append(spv::OpConvertSToF, real, {value}); };
 	const Id instance = readIndex(spv::BuiltInInstanceIndex);
 	const Id perCopy = with(spv::OpShiftRightLogical, instance, RecordBits);
-	const Id repeats = code.Append(spv::OpINotEqual, code.Intern(spv::OpTypeBool, {}), {perCopy, code.UIntConstant(0)});
+	const Id repeats = code.Append(spv::OpINotEqual, code.Bool(), {perCopy, code.UIntConstant(0)});
 	const Id divisor = code.Append(spv::OpSelect, uint, {repeats, perCopy, code.UIntConstant(RepeatedVertices)});
 
 	// GPUs have no integer division, and floats are exact enough for the few vertices of a repeated mesh.
@@ -55,35 +57,6 @@ void PassRecordOn(StageEditor& vertex, StageEditor& fragment, Id firstRow, uint3
 		                               fragment.Uniforms.RowType()));
 }
 
-/// Moves depth from -1..1 to the device's 0..1.
-void FinishPosition(StageEditor& vertex)
-{
-	Module& code = vertex.Code;
-	const Id real = code.Float(), vec4 = code.Vector(real, 4);
-	const Id pointer = vertex.GetVertexOutput(spv::BuiltInPosition, vec4);
-	const Id position = vertex.Load(pointer);
-	const Id depth =
-	    code.Append(spv::OpFMul, real,
-	                {code.Append(spv::OpFAdd, real, {vertex.Extract(position, 2), vertex.Extract(position, 3)}),
-	                 code.FloatConstant(0.5f)});
-	// What a GPU draws for NaN is undefined. This point in its place gives a shape no area, whatever its other corners
-	// are. The test is on the bits, since a driver may assume that no float is NaN.
-	constexpr uint32_t exponent = 0x7F800000;
-	const Id sum = code.Append(
-	    spv::OpFAdd, real,
-	    {code.Append(spv::OpFAdd, real, {vertex.Extract(position, 0), vertex.Extract(position, 1)}), depth});
-	const Id bits = code.Append(spv::OpBitwiseAnd, code.UInt(),
-	                            {code.Append(spv::OpBitcast, code.UInt(), {sum}), code.UIntConstant(exponent)});
-	const Id finite =
-	    code.Append(spv::OpINotEqual, code.Intern(spv::OpTypeBool, {}), {bits, code.UIntConstant(exponent)});
-	Words parts;
-	for (uint32_t i = 0; i < 4; i++)
-		parts.push_back(code.Append(
-		    spv::OpSelect, real,
-		    {finite, i == 2 ? depth : vertex.Extract(position, i), code.FloatConstant(i == 2 ? -1.0f : 0.0f)}));
-	vertex.Store(pointer, code.Append(spv::OpCompositeConstruct, vec4, parts));
-}
-
 /// Tutorials write `out vec3 color`, which leaves alpha undefined. With blending on by default it has to be 1.
 void WidenOutputs(StageEditor& fragment)
 {
@@ -96,11 +69,14 @@ void WidenOutputs(StageEditor& fragment)
 		if (!location || GetKind(code, type) != NumberKind::Float || components == 4)
 			continue;
 
+		const auto index = code.GetDecoration(output, spv::DecorationIndex);
 		code.MakePrivate(output);
 		for (uint32_t i = 0; i < CountLocations(code, type); i++)
 		{
 			const Id wide = code.AddVariable(spv::StorageClassOutput, code.Vector(code.Float(), 4));
 			code.Decorate(wide, spv::DecorationLocation, {*location + i});
+			if (index)
+				code.Decorate(wide, spv::DecorationIndex, {*index});
 			Words parts(4 - components, code.FloatConstant(0.0f));
 			parts.back() = code.FloatConstant(1.0f);
 			parts.insert(parts.begin(),
@@ -115,25 +91,43 @@ void WidenOutputs(StageEditor& fragment)
 Gpu::ProgramDesc BuildVariant(const CompiledShader& shader, const VariantDesc& desc)
 {
 	const ShaderInterface& interface = shader.Interface;
-	StageEditor vertex(shader.Vertex, "Vertex", interface, desc),
-	    fragment(shader.Fragment, "Fragment", interface, desc);
+	std::deque<StageEditor> stages;
+	for (const LinkedStage& stage : shader.Stages)
+		stages.emplace_back(stage, interface, desc);
 	if (desc.RecordBytes > 0)
 	{
+		StageEditor &vertex = stages.front(), &fragment = stages.back();
 		ReadTexturesFromLayers(vertex, interface, desc);
 		ReadTexturesFromLayers(fragment, interface, desc);
 		const Id firstRow = FindRecord(vertex, desc.RecordBytes);
 		vertex.ReadRecord(firstRow);
 		PassRecordOn(vertex, fragment, firstRow, interface.VaryingLocations);
 	}
-	if (desc.DrawsPoints)
-		vertex.Store(vertex.GetVertexOutput(spv::BuiltInPointSize, vertex.Code.Float()),
-		             vertex.Code.FloatConstant(1.0f));
-	vertex.CallUserMain();
-	FinishPosition(vertex);
-	fragment.CallUserMain();
-	WidenOutputs(fragment);
-	return {vertex.Finish(desc), fragment.Finish(desc), uint32_t(interface.Blocks.size()) + 1, interface.TextureUnits,
-	        interface.ClipDistances};
+
+	Gpu::ProgramDesc program{{},
+	                         uint32_t(interface.Blocks.size()) + 1,
+	                         interface.TextureUnits,
+	                         uint32_t(interface.StorageBlocks.size()),
+	                         interface.ImageUnits,
+	                         interface.ClipDistances};
+	for (size_t i = 0; i < stages.size(); i++)
+	{
+		StageEditor& stage = stages[i];
+		Module& code = stage.Code;
+		const bool placesVertices = i + 2 == stages.size();
+		if ((stage.Kind == Stage::Vertex && desc.DrawsPoints) || (placesVertices && GeneratesPoints(code)))
+			stage.Store(PointToVertexOutput(code, code.Code.end(), spv::BuiltInPointSize, code.Float()),
+			            code.FloatConstant(1.0f));
+		stage.CallUserMain();
+		if (stage.Kind == Stage::Geometry)
+			FinishEmittedVertices(code);
+		else if (placesVertices)
+			FinishPosition(code, code.Code.end());
+		else if (stage.Kind == Stage::Fragment)
+			WidenOutputs(stage);
+		program.Stages.push_back(stage.Finish(desc));
+	}
+	return program;
 }
 
 }

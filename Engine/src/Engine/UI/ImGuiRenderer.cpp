@@ -69,8 +69,9 @@ void ImGuiRenderer::Draw(const ImDrawData& data)
 			    Gpu::GetInfo(texture->GetSpecification().Format).Kind != NumberKind::Float)
 			{
 				m_Shader->SetTexture("u_Texture", nullptr);
-				throw Error("ImGui cannot show a cube map or a texture of integers. Draw it to an RGBA8 Framebuffer "
-				            "with a shader, and show that.");
+				throw Error(
+				    "ImGui cannot show a texture of several layers, or of integers. Draw it to an RGBA8 Framebuffer "
+				    "with a shader, and show that.");
 			}
 			// Borrowed for this draw only.
 			m_Shader->SetTexture("u_Texture", Ref<const Texture>(Ref<void>(), texture));

@@ -1,12 +1,12 @@
 #include "Engine/Backends/OpenGL/HeadlessContext.h"
 
-#include "Engine/Core/Error.h"
+#include "Engine/Gpu/Device.h"
 
 #ifdef _WIN32
 
 namespace Engine::OpenGL {
 
-HeadlessContext::HeadlessContext(bool)
+HeadlessContext::HeadlessContext(bool, std::string_view)
 {
 	throw Error("drawing without a window needs EGL, which Windows does not have");
 }
@@ -23,27 +23,41 @@ NativeSurface::FunctionLoader HeadlessContext::GetLoader()
 #else
 
 #include <glad/egl.h>
+#include <glad/gl.h>
 
 #include <array>
 
 namespace Engine::OpenGL {
 
-HeadlessContext::HeadlessContext(bool debug)
+HeadlessContext::HeadlessContext(bool debug, std::string_view gpu)
 {
 	if (!gladLoaderLoadEGL(EGL_NO_DISPLAY) || !eglGetPlatformDisplayEXT)
 		throw Error("no EGL driver was found, which drawing without a window needs");
 
+	std::vector<std::string> others;
+	const auto tryGpu = [&](void* display) {
+		if (!TryDisplay(display, debug))
+			return false;
+		const auto getString = reinterpret_cast<PFNGLGETSTRINGPROC>(eglGetProcAddress("glGetString"));
+		const std::string name = reinterpret_cast<const char*>(getString(GL_RENDERER));
+		if (Gpu::MatchesName(name, gpu))
+			return true;
+		if (std::ranges::count(others, name) == 0)
+			others.push_back(name);
+		Release();
+		return false;
+	};
 	// Mesa's surfaceless platform picks its best device. Other vendors' drivers are reached by listing devices.
-	if (TryDisplay(eglGetPlatformDisplayEXT(EGL_PLATFORM_SURFACELESS_MESA, nullptr, nullptr), debug))
+	if (tryGpu(eglGetPlatformDisplayEXT(EGL_PLATFORM_SURFACELESS_MESA, nullptr, nullptr)))
 		return;
 	std::array<EGLDeviceEXT, 16> devices{};
 	EGLint count = 0;
 	if (eglQueryDevicesEXT)
 		eglQueryDevicesEXT(EGLint(devices.size()), devices.data(), &count);
 	for (size_t i = 0; i < size_t(count); i++)
-		if (TryDisplay(eglGetPlatformDisplayEXT(EGL_PLATFORM_DEVICE_EXT, devices[i], nullptr), debug))
+		if (tryGpu(eglGetPlatformDisplayEXT(EGL_PLATFORM_DEVICE_EXT, devices[i], nullptr)))
 			return;
-	throw Error("no EGL driver offers OpenGL 4.5");
+	throw others.empty() ? Error("no EGL driver offers OpenGL 4.5") : Gpu::NoSuchGpu(gpu, others);
 }
 
 bool HeadlessContext::TryDisplay(void* display, bool debug)
@@ -73,8 +87,13 @@ bool HeadlessContext::TryDisplay(void* display, bool debug)
 
 HeadlessContext::~HeadlessContext()
 {
+	Release();
+}
+
+void HeadlessContext::Release()
+{
 	eglMakeCurrent(m_Display, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
-	eglDestroyContext(m_Display, m_Context);
+	eglDestroyContext(m_Display, std::exchange(m_Context, nullptr));
 	// The display stays initialised. There is one for the process, and Mesa leaks memory each time it restarts.
 }
 

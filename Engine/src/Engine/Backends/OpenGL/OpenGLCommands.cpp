@@ -17,30 +17,19 @@ const void* AsPointer(size_t offset)
 	return std::bit_cast<const void*>(offset);
 }
 
-GLsizei Shrink(uint32_t side, GLint level)
+/// Generating a texture's mips would do every layer again, and on Mesa even through a view of one.
+void GenerateLayerMips(const Texture& texture, GLint layer)
 {
-	return std::max(GLsizei(side >> level), 1);
-}
-
-void GenerateMips(const Texture& texture, GLint layer)
-{
-	if (texture.Desc.Layers == 1)
-	{
-		glGenerateTextureMipmap(texture.Name);
-		return;
-	}
-	// That call would do every layer again, and on Mesa even through a view of one.
 	std::array<GLuint, 2> framebuffers{};
 	glCreateFramebuffers(2, framebuffers.data());
 	glDisable(GL_SCISSOR_TEST);
-	const uint32_t width = texture.Desc.Width, height = texture.Desc.Height;
 	for (GLint level = 1; level < GLint(texture.Desc.MipLevels); level++)
 	{
+		const Rect from = texture.Desc.GetArea(uint32_t(level - 1)), to = texture.Desc.GetArea(uint32_t(level));
 		glNamedFramebufferTextureLayer(framebuffers[0], GL_COLOR_ATTACHMENT0, texture.Name, level - 1, layer);
 		glNamedFramebufferTextureLayer(framebuffers[1], GL_COLOR_ATTACHMENT0, texture.Name, level, layer);
-		glBlitNamedFramebuffer(framebuffers[0], framebuffers[1], 0, 0, Shrink(width, level - 1),
-		                       Shrink(height, level - 1), 0, 0, Shrink(width, level), Shrink(height, level),
-		                       GL_COLOR_BUFFER_BIT, GL_LINEAR);
+		glBlitNamedFramebuffer(framebuffers[0], framebuffers[1], 0, 0, GLint(from.Width), GLint(from.Height), 0, 0,
+		                       GLint(to.Width), GLint(to.Height), GL_COLOR_BUFFER_BIT, GL_LINEAR);
 	}
 	glEnable(GL_SCISSOR_TEST);
 	glDeleteFramebuffers(2, framebuffers.data());
@@ -53,6 +42,7 @@ public:
 
 	void operator()(const Gpu::UploadBuffer& upload)
 	{
+		m_Objects.WaitForStorageReads(upload.Target);
 		glCopyNamedBufferSubData(m_Objects.Buffers[upload.Source.Buffer], m_Objects.Buffers[upload.Target],
 		                         upload.Source.Offset, upload.TargetOffset, upload.Source.Size);
 	}
@@ -65,38 +55,59 @@ public:
 		glBindBuffer(GL_PIXEL_UNPACK_BUFFER, m_Objects.Buffers[upload.Source.Buffer]);
 		const void* source = AsPointer(upload.Source.Offset);
 		if (texture.Desc.Shape != Gpu::TextureShape::Flat)
-			glTextureSubImage3D(texture.Name, 0, x, y, GLint(upload.Face), GLsizei(width), GLsizei(height), 1,
-			                    format.Layout, format.Type, source);
+			glTextureSubImage3D(texture.Name, GLint(upload.Level), x, y, GLint(upload.Layer), GLsizei(width),
+			                    GLsizei(height), 1, format.Layout, format.Type, source);
 		else
-			glTextureSubImage2D(texture.Name, 0, x, y, GLsizei(width), GLsizei(height), format.Layout, format.Type,
-			                    source);
+			glTextureSubImage2D(texture.Name, GLint(upload.Level), x, y, GLsizei(width), GLsizei(height), format.Layout,
+			                    format.Type, source);
 		glBindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
-		if (upload.GenerateMips)
-			GenerateMips(texture, GLint(upload.Face));
+	}
+
+	void operator()(const Gpu::GenerateMips& mips)
+	{
+		const Texture& texture = m_Objects.Textures[mips.Target];
+		if (mips.Layer && texture.Desc.Layers > 1)
+			GenerateLayerMips(texture, GLint(*mips.Layer));
+		else
+			glGenerateTextureMipmap(texture.Name);
 	}
 
 	void operator()(const Gpu::CopyLayers& copy)
 	{
 		const Texture &source = m_Objects.Textures[copy.Source], &target = m_Objects.Textures[copy.Target];
-		const auto kind = [](const Texture& texture) {
-			return texture.Desc.Shape == Gpu::TextureShape::Array ? GL_TEXTURE_2D_ARRAY : GL_TEXTURE_2D;
-		};
 		m_Objects.WaitForWrites();
-		for (GLint level = 0; level < GLint(source.Desc.MipLevels); level++)
-			glCopyImageSubData(source.Name, kind(source), level, 0, 0, GLint(copy.SourceLayer), target.Name,
-			                   kind(target), level, 0, 0, GLint(copy.TargetLayer), Shrink(source.Desc.Width, level),
-			                   Shrink(source.Desc.Height, level), GLsizei(copy.Count));
+		for (uint32_t level = 0; level < source.Desc.MipLevels; level++)
+		{
+			const Rect area = source.Desc.GetArea(level);
+			glCopyImageSubData(source.Name, ToGL(source.Desc.Shape), GLint(level), 0, 0, GLint(copy.SourceLayer),
+			                   target.Name, ToGL(target.Desc.Shape), GLint(level), 0, 0, GLint(copy.TargetLayer),
+			                   GLsizei(area.Width), GLsizei(area.Height),
+			                   GLsizei(std::min(copy.Count, source.Desc.CountLayers(level))));
+		}
+	}
+
+	void operator()(const Gpu::Dispatch& dispatch)
+	{
+		m_Pipeline = nullptr;
+		glUseProgram(m_Objects.Pipelines[dispatch.Pipeline].Code.Name);
+		BindResources(dispatch);
+		Barrier();
+		glDispatchCompute(dispatch.Groups[0], dispatch.Groups[1], dispatch.Groups[2]);
+		glMemoryBarrier(GL_ALL_BARRIER_BITS);
+		m_DrewSinceBarrier = false;
 	}
 
 	void operator()(const Gpu::Pass& pass)
 	{
 		AttachmentList textures;
-		bool clears = false;
+		bool clears = pass.ClearStencil.has_value();
 		for (size_t i = 0; i < pass.GetAttachments().size(); i++)
 		{
-			textures[i] = pass.Attachments[i].Texture;
+			textures[i] = pass.Attachments[i].View;
 			clears |= pass.Attachments[i].Clear.has_value();
 		}
+		if (pass.WritesStorage)
+			Barrier();
 		if (std::exchange(m_Attachments, textures) != textures)
 			glBindFramebuffer(GL_FRAMEBUFFER, m_Objects.GetFramebuffer(textures));
 		if (clears)
@@ -107,9 +118,19 @@ public:
 			Issue(draw);
 		}
 		Resolve(pass);
+		m_DrewSinceBarrier = true;
+		if (pass.WritesStorage)
+			Barrier();
 	}
 
 private:
+	/// OpenGL orders all else by itself, but not a shader's writes against the draws before and the work after.
+	void Barrier()
+	{
+		if (std::exchange(m_DrewSinceBarrier, false))
+			glMemoryBarrier(GL_ALL_BARRIER_BITS);
+	}
+
 	void SetScissor(const Rect& area)
 	{
 		if (std::exchange(m_Scissor, area) != area)
@@ -122,6 +143,12 @@ private:
 		SetScissor(pass.Area);
 		glColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
 		glDepthMask(GL_TRUE);
+		if (pass.ClearStencil)
+		{
+			const GLint value = *pass.ClearStencil;
+			glStencilMask(UINT8_MAX);
+			glClearBufferiv(GL_STENCIL, 0, &value);
+		}
 		for (size_t i = 0; i < pass.GetAttachments().size(); i++)
 		{
 			const auto& value = pass.Attachments[i].Clear;
@@ -149,19 +176,48 @@ private:
 			const Gpu::TextureDesc& desc = m_Objects.Textures[attachment.Resolve].Desc;
 			const auto width = GLint(desc.Width), height = GLint(desc.Height);
 			glBlitNamedFramebuffer(
-			    m_Objects.GetFramebuffer({attachment.Texture}), m_Objects.GetFramebuffer({attachment.Resolve}), 0, 0,
+			    m_Objects.GetFramebuffer({attachment.View}), m_Objects.GetFramebuffer({{{attachment.Resolve}}}), 0, 0,
 			    width, height, 0, 0, width, height,
-			    desc.Format == ImageFormat::Depth ? GL_DEPTH_BUFFER_BIT : GL_COLOR_BUFFER_BIT, GL_NEAREST);
+			    IsDepth(desc.Format) ? GL_DEPTH_BUFFER_BIT | GL_STENCIL_BUFFER_BIT : GL_COLOR_BUFFER_BIT, GL_NEAREST);
 		}
 	}
 
-	static void SetState(const Gpu::PipelineDesc& desc)
+	static void SetOutputState(const Gpu::OutputState& output, BlendMode mode)
+	{
+		for (GLuint i = 0; i < Gpu::MaxColorAttachments; i++)
+		{
+			const auto [color, alpha] = output.GetBlending(mode, i);
+			glBlendFuncSeparatei(i, ToGL(color.Source), ToGL(color.Destination), ToGL(alpha.Source),
+			                     ToGL(alpha.Destination));
+			glBlendEquationSeparatei(i, ToGL(color.Equation), ToGL(alpha.Equation));
+		}
+		glBlendColor(output.BlendColor[0], output.BlendColor[1], output.BlendColor[2], output.BlendColor[3]);
+		SetEnabled(GL_STENCIL_TEST, output.UsesStencil());
+		for (const auto& [face, stencil] :
+		     {std::pair<GLenum, StencilState>{GL_FRONT, output.Stencil[0]}, {GL_BACK, output.Stencil[1]}})
+		{
+			glStencilFuncSeparate(face, ToGL(stencil.Test), stencil.Reference, stencil.ReadMask);
+			glStencilOpSeparate(face, ToGL(stencil.OnFail), ToGL(stencil.OnDepthFail), ToGL(stencil.OnPass));
+			glStencilMaskSeparate(face, stencil.WriteMask);
+		}
+		SetEnabled(GL_POLYGON_OFFSET_FILL, output.UsesDepthBias());
+		SetEnabled(GL_POLYGON_OFFSET_LINE, output.UsesDepthBias());
+		glPolygonOffset(output.DepthSlopeBias, output.DepthBias);
+	}
+
+	void SetState(const Gpu::PipelineDesc& desc, uint32_t outputNumber)
 	{
 		const RenderState& state = desc.State;
-		const Gpu::BlendFactors factors = Gpu::GetFactors(state.Blend);
+		const Gpu::OutputState& output = outputNumber > 0 ? m_List.Outputs[outputNumber - 1] : m_DefaultOutput;
 		SetEnabled(GL_BLEND, state.Blend != BlendMode::None);
-		glBlendFuncSeparate(ToGL(factors.SourceColor), ToGL(factors.DestinationColor), ToGL(factors.SourceAlpha),
-		                    ToGL(factors.DestinationAlpha));
+		if (std::exchange(m_Objects.HasOutputState, outputNumber > 0) || outputNumber > 0)
+			SetOutputState(output, state.Blend);
+		else
+		{
+			const auto [color, alpha] = output.GetBlending(state.Blend, 0);
+			glBlendFuncSeparate(ToGL(color.Source), ToGL(color.Destination), ToGL(alpha.Source),
+			                    ToGL(alpha.Destination));
+		}
 		SetEnabled(GL_DEPTH_TEST, state.Depth != DepthTest::Off);
 		if (state.Depth != DepthTest::Off)
 			glDepthFunc(ToGL(state.Depth));
@@ -171,8 +227,8 @@ private:
 		glPolygonMode(GL_FRONT_AND_BACK, state.Wireframe ? GL_LINE : GL_FILL);
 		for (GLuint i = 0; i < desc.Formats.ColorCount; i++)
 		{
-			const auto written = GLboolean(desc.WrittenColors >> i & 1);
-			glColorMaski(i, written, written, written, written);
+			const uint32_t written = desc.WrittenColors >> i & 1 ? ~uint32_t(output.KeptChannels[i]) : 0;
+			glColorMaski(i, written & 1, written >> 1 & 1, written >> 2 & 1, written >> 3 & 1);
 		}
 	}
 
@@ -187,16 +243,17 @@ private:
 
 	void Bind(const Gpu::Draw& draw, const Gpu::Draw& previous)
 	{
-		const bool newPipeline = !m_Pipeline || draw.Pipeline != previous.Pipeline;
-		if (newPipeline)
+		if (!m_Pipeline || draw.Pipeline != previous.Pipeline || draw.Output != previous.Output)
 		{
 			const Pipeline* old = std::exchange(m_Pipeline, &m_Objects.Pipelines[draw.Pipeline]);
 			if (!old || old->Code.Name != m_Pipeline->Code.Name)
 				UseProgram(m_Pipeline->Code);
-			if (!old || old->Desc.State != m_Pipeline->Desc.State ||
+			if (!old || old->Desc.State != m_Pipeline->Desc.State || draw.Output != previous.Output ||
 			    old->Desc.WrittenColors != m_Pipeline->Desc.WrittenColors ||
 			    old->Desc.Formats.ColorCount != m_Pipeline->Desc.Formats.ColorCount)
-				SetState(m_Pipeline->Desc);
+				SetState(m_Pipeline->Desc, draw.Output);
+			if (m_Pipeline->Desc.PatchSize > 0)
+				glPatchParameteri(GL_PATCH_VERTICES, GLint(m_Pipeline->Desc.PatchSize));
 			if (!old || old->Vertices != m_Pipeline->Vertices)
 				glBindVertexArray(m_Pipeline->Vertices->Name);
 		}
@@ -205,19 +262,38 @@ private:
 		SetScissor(draw.Scissor);
 
 		BindMesh(draw);
-		ForEachChange(m_List.Buffers, draw.UniformBuffers, previous.UniformBuffers,
-		              [&](GLuint i, const Gpu::BufferSlice& slice, const Gpu::BufferSlice*) {
-			              glBindBufferRange(GL_UNIFORM_BUFFER, i, m_Objects.Buffers[slice.Buffer], slice.Offset,
-			                                slice.Size);
-		              });
-		ForEachChange(m_List.Textures, draw.Textures, previous.Textures,
+		BindResources(draw);
+		for (const Gpu::BufferSlice& storage : draw.StorageBuffers.In(m_List.Buffers))
+			m_Objects.NoteStorageRead(storage.Buffer);
+		if (draw.Records && draw.Records != previous.Records)
+			glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 0, m_Objects.Buffers[draw.Records]);
+	}
+
+	void BindResources(const Gpu::Bindings& now)
+	{
+		const Gpu::Bindings& before = *std::exchange(m_Bound, &now);
+		const auto bindBuffers = [&](GLenum kind, GLuint first, Gpu::Range Gpu::Bindings::*range) {
+			ForEachChange(m_List.Buffers, now.*range, before.*range,
+			              [&](GLuint i, const Gpu::BufferSlice& slice, const Gpu::BufferSlice*) {
+				              glBindBufferRange(kind, first + i, m_Objects.Buffers[slice.Buffer], slice.Offset,
+				                                slice.Size);
+			              });
+		};
+		bindBuffers(GL_UNIFORM_BUFFER, 0, &Gpu::Bindings::UniformBuffers);
+		bindBuffers(GL_SHADER_STORAGE_BUFFER, 1, &Gpu::Bindings::StorageBuffers);
+		ForEachChange(m_List.Textures, now.Textures, before.Textures,
 		              [&](GLuint i, const Gpu::TextureBinding& binding, const Gpu::TextureBinding* old) {
-			              glBindTextureUnit(i, m_Objects.GetView(binding));
+			              glBindTextureUnit(i, m_Objects.GetView(binding.View));
 			              if (!old || old->Sampler != binding.Sampler)
 				              glBindSampler(i, m_Objects.GetSampler(binding.Sampler));
 		              });
-		if (draw.Records && draw.Records != previous.Records)
-			glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 0, m_Objects.Buffers[draw.Records]);
+		for (GLuint i = 0; i < now.Images.Count; i++)
+		{
+			const Gpu::TextureView& view = m_List.Textures[now.Images.First + i].View;
+			const Texture& texture = m_Objects.Textures[view.Texture];
+			glBindImageTexture(i, texture.Name, view.Level, view.Shape != Gpu::TextureShape::Flat, view.Layer,
+			                   GL_READ_WRITE, ToGL(texture.Desc.Format).Internal);
+		}
 	}
 
 	void BindMesh(const Gpu::Draw& draw)
@@ -273,6 +349,9 @@ private:
 	const Pipeline* m_Pipeline = nullptr;
 	const Gpu::Draw m_NoDraw;
 	const Gpu::Draw* m_Previous = &m_NoDraw;
+	const Gpu::Bindings* m_Bound = &m_NoDraw;
+	const Gpu::OutputState m_DefaultOutput;
+	bool m_DrewSinceBarrier = true;
 	Rect m_Scissor;
 	Gpu::BufferHandle m_Commands;
 };
@@ -283,6 +362,7 @@ void ExecuteCommands(Objects& objects, const Gpu::CommandList& list)
 {
 	glEnable(GL_SCISSOR_TEST);
 	glEnable(GL_FRAMEBUFFER_SRGB); // It acts only on sRGB attachments, as Vulkan does.
+	objects.TrimSamplers();
 	Translator translator(objects, list);
 	for (const auto& command : list.Commands)
 		std::visit(translator, command);

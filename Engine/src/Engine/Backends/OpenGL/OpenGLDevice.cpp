@@ -17,6 +17,13 @@ uint32_t GetLimit(GLenum name)
 	return uint32_t(value);
 }
 
+uint32_t GetLimit(GLenum name, GLuint index)
+{
+	GLint value = 0;
+	glGetIntegeri_v(name, index, &value);
+	return uint32_t(value);
+}
+
 void GLAD_API_PTR LogDebugMessage(GLenum, GLenum type, GLuint, GLenum severity, GLsizei, const GLchar* message,
                                   const void*)
 {
@@ -28,15 +35,17 @@ void GLAD_API_PTR LogDebugMessage(GLenum, GLenum type, GLuint, GLenum severity, 
 class OpenGLDevice final : public Gpu::Device
 {
 public:
-	explicit OpenGLDevice(const Gpu::DeviceDesc& desc) : m_Surface(desc.Surface)
+	explicit OpenGLDevice(const Gpu::DeviceDesc& desc) : m_Surface(desc.Surface), m_Validates(desc.Validate)
 	{
 		if (!m_Surface)
-			m_Headless.emplace(desc.Validate);
+			m_Headless.emplace(desc.Validate, desc.Gpu);
 		const int version = gladLoadGL(m_Surface ? m_Surface->MakeOpenGLCurrent() : HeadlessContext::GetLoader());
 		if (!GLAD_GL_VERSION_4_5)
 			throw Error("the driver has OpenGL {}.{}, and 4.5 is needed", GLAD_VERSION_MAJOR(version),
 			            GLAD_VERSION_MINOR(version));
 		ReadInfo();
+		if (!Gpu::MatchesName(m_Info.Name, desc.Gpu))
+			throw Gpu::NoSuchGpu(desc.Gpu, {m_Info.Name});
 		GLint redBits = 0;
 		if (m_Surface)
 			glGetNamedFramebufferAttachmentParameteriv(0, GL_BACK_LEFT, GL_FRAMEBUFFER_ATTACHMENT_RED_SIZE, &redBits);
@@ -65,10 +74,15 @@ public:
 
 	Gpu::Buffer CreateBuffer(size_t bytes, Gpu::BufferMemory memory) override
 	{
+		m_HasNewObjects = true;
 		return m_Objects.CreateBuffer(bytes, memory);
 	}
 
-	Gpu::TextureHandle CreateTexture(const Gpu::TextureDesc& desc) override { return m_Objects.CreateTexture(desc); }
+	Gpu::TextureHandle CreateTexture(const Gpu::TextureDesc& desc) override
+	{
+		m_HasNewObjects = true;
+		return m_Objects.CreateTexture(desc);
+	}
 
 	Gpu::ProgramHandle CreateProgram(const Gpu::ProgramDesc& desc) override { return m_Objects.CreateProgram(desc); }
 
@@ -90,20 +104,30 @@ public:
 		RunVital([&] {
 			ExecuteCommands(m_Objects, list);
 			// A driver may find memory for an object only when it is first used.
-			CheckContext("drawing");
+			if (std::exchange(m_HasNewObjects, false) || m_Validates)
+				CheckContext("drawing");
 		});
 	}
 
-	void ReadPixels(Gpu::TextureHandle handle, uint32_t face, Rect area, std::span<std::byte> pixels) override
+	void ReadPixels(const Gpu::TextureView& view, Rect area, std::span<std::byte> pixels) override
 	{
-		const Texture& texture = m_Objects.Textures[handle];
+		const Texture& texture = m_Objects.Textures[view.Texture];
 		const PixelFormat format = ToGL(texture.Desc.Format);
 		RunVital([&] {
 			m_Objects.WaitForWrites();
-			glGetTextureSubImage(texture.Name, 0, area.X, area.Y, GLint(face), GLsizei(area.Width),
-			                     GLsizei(area.Height), 1, format.Layout, format.Type, GLsizei(pixels.size()),
+			glGetTextureSubImage(texture.Name, view.Level, area.X, area.Y, view.Layer, GLsizei(area.Width),
+			                     GLsizei(area.Height), view.Layers, format.Layout, format.Type, GLsizei(pixels.size()),
 			                     pixels.data());
 			CheckContext("reading pixels");
+		});
+	}
+
+	void ReadBuffer(Gpu::BufferHandle buffer, size_t offset, std::span<std::byte> bytes) override
+	{
+		RunVital([&] {
+			glGetNamedBufferSubData(m_Objects.Buffers[buffer], GLintptr(offset), GLsizeiptr(bytes.size()),
+			                        bytes.data());
+			CheckContext("reading a buffer");
 		});
 	}
 
@@ -142,7 +166,8 @@ private:
 				CheckContext("waiting for a frame");
 			glDeleteSync(std::exchange(next.Fence, nullptr));
 		}
-		CheckContext("showing a frame");
+		if (!ending.Fence) // A lost context makes none.
+			CheckContext("showing a frame");
 		if (std::exchange(next.Timed, false))
 		{
 			GLuint64 nanoseconds = 0;
@@ -167,6 +192,19 @@ private:
 		m_Info.WantsGlsl = true;
 		m_Info.MaxTextureSize = GetLimit(GL_MAX_TEXTURE_SIZE);
 		m_Info.MaxTextureLayers = GetLimit(GL_MAX_ARRAY_TEXTURE_LAYERS);
+		m_Info.MaxVolumeSize = std::min(GetLimit(GL_MAX_3D_TEXTURE_SIZE), m_Info.MaxTextureLayers);
+		m_Info.MaxAnisotropy = GLAD_GL_EXT_texture_filter_anisotropic ? GetLimit(GL_MAX_TEXTURE_MAX_ANISOTROPY_EXT) : 1;
+		m_Info.StorageBlocks = GetLimit(GL_MAX_SHADER_STORAGE_BUFFER_BINDINGS) - 1; // One is the records'.
+		m_Info.ImageUnits = GetLimit(GL_MAX_IMAGE_UNITS);
+		for (GLuint axis = 0; axis < 3; axis++)
+		{
+			m_Info.MaxGroups[axis] = GetLimit(GL_MAX_COMPUTE_WORK_GROUP_COUNT, axis);
+			m_Info.MaxGroupSize[axis] = GetLimit(GL_MAX_COMPUTE_WORK_GROUP_SIZE, axis);
+		}
+		m_Info.MaxGroupInvocations = GetLimit(GL_MAX_COMPUTE_WORK_GROUP_INVOCATIONS);
+		m_Info.SharedBytes = GetLimit(GL_MAX_COMPUTE_SHARED_MEMORY_SIZE);
+		m_Info.GeometryVertices = GetLimit(GL_MAX_GEOMETRY_OUTPUT_VERTICES);
+		m_Info.GeometryComponents = GetLimit(GL_MAX_GEOMETRY_TOTAL_OUTPUT_COMPONENTS);
 		// Without this, a shader is told of each command's first instance by a uniform.
 		m_Info.MaxDrawCommands = GLAD_GL_ARB_shader_draw_parameters ? INT32_MAX : 1;
 		m_Info.TextureSlots = GetLimit(GL_MAX_TEXTURE_IMAGE_UNITS);
@@ -174,6 +212,7 @@ private:
 		m_Info.UniformBlockBytes = GetLimit(GL_MAX_UNIFORM_BLOCK_SIZE);
 		m_Info.VaryingLocations = GetLimit(GL_MAX_VARYING_COMPONENTS) / 4 - 1; // One may be the object's.
 		m_Info.Features.set(); // The driver compiles the GLSL, and refuses what it lacks.
+		m_Info.Features[size_t(GpuFeature::Anisotropy)] = m_Info.MaxAnisotropy > 1;
 		// OpenGL rounds a request up to a count that it has.
 		const auto countsUpTo = [](GLenum limit) { return std::bit_floor(std::max(GetLimit(limit), 1u)) * 2 - 1; };
 		m_Info.SampleCounts = countsUpTo(GL_MAX_COLOR_TEXTURE_SAMPLES) & countsUpTo(GL_MAX_DEPTH_TEXTURE_SAMPLES);
@@ -188,7 +227,7 @@ private:
 		const auto width = GLint(desc.Width), height = GLint(desc.Height);
 		glDisable(GL_SCISSOR_TEST);
 		glDisable(GL_FRAMEBUFFER_SRGB);
-		glBindFramebuffer(GL_READ_FRAMEBUFFER, m_Objects.GetFramebuffer({picture}));
+		glBindFramebuffer(GL_READ_FRAMEBUFFER, m_Objects.GetFramebuffer({{{picture}}}));
 		glBindFramebuffer(GL_DRAW_FRAMEBUFFER, 0);
 		glViewport(0, 0, width, height); // Mesa learns of a resize from this call.
 		if (!m_Objects.WindowIsBgra)
@@ -203,6 +242,7 @@ private:
 	}
 
 	NativeSurface* m_Surface;
+	bool m_Validates, m_HasNewObjects = false;
 	std::optional<HeadlessContext> m_Headless;
 	Objects m_Objects;
 	std::array<Frame, Gpu::FramesInFlight> m_Frames;

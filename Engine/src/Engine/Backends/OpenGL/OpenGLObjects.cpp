@@ -54,28 +54,19 @@ Gpu::TextureHandle Objects::CreateTexture(const Gpu::TextureDesc& desc)
 	const GLenum format = ToGL(desc.Format).Internal;
 	const auto width = GLsizei(desc.Width), height = GLsizei(desc.Height);
 	GLuint name = 0;
+	glCreateTextures(ToGL(desc.Shape, desc.Samples), 1, &name);
 	if (desc.Samples > 1)
-	{
-		glCreateTextures(GL_TEXTURE_2D_MULTISAMPLE, 1, &name);
 		glTextureStorage2DMultisample(name, GLsizei(desc.Samples), format, width, height, GL_TRUE);
-	}
 	else if (desc.ForWindow && desc.Format == ImageFormat::RGBA8 && WindowIsBgra)
 	{
 		// No sized format names an order of channels, so this older call is the only way to suggest one.
-		glCreateTextures(GL_TEXTURE_2D, 1, &name);
 		glBindTexture(GL_TEXTURE_2D, name);
 		glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA, width, height, 0, GL_BGRA, GL_UNSIGNED_BYTE, nullptr);
 	}
-	else if (desc.Shape == Gpu::TextureShape::Array)
-	{
-		glCreateTextures(GL_TEXTURE_2D_ARRAY, 1, &name);
-		glTextureStorage3D(name, GLsizei(desc.MipLevels), format, width, height, GLsizei(desc.Layers));
-	}
-	else
-	{
-		glCreateTextures(desc.Shape == Gpu::TextureShape::Cube ? GL_TEXTURE_CUBE_MAP : GL_TEXTURE_2D, 1, &name);
+	else if (desc.Shape == Gpu::TextureShape::Flat || desc.Shape == Gpu::TextureShape::Cube)
 		glTextureStorage2D(name, GLsizei(desc.MipLevels), format, width, height);
-	}
+	else
+		glTextureStorage3D(name, GLsizei(desc.MipLevels), format, width, height, GLsizei(desc.Layers));
 	// Samplers override these, but a texture of integers cannot be copied with the defaults.
 	for (const GLenum filter : {GL_TEXTURE_MIN_FILTER, GL_TEXTURE_MAG_FILTER})
 		if (desc.Samples == 1)
@@ -87,14 +78,15 @@ Gpu::TextureHandle Objects::CreateTexture(const Gpu::TextureDesc& desc)
 Gpu::ProgramHandle Objects::CreateProgram(const Gpu::ProgramDesc& desc)
 {
 	const GLuint program = glCreateProgram();
-	const std::array shaders = {glCreateShader(GL_VERTEX_SHADER), glCreateShader(GL_FRAGMENT_SHADER)};
-	const std::array sources = {desc.Vertex.Glsl.c_str(), desc.Fragment.Glsl.c_str()};
-	for (size_t i = 0; i < shaders.size(); i++)
+	std::vector<GLuint> shaders;
+	for (const Gpu::StageCode& stage : desc.Stages)
 	{
-		glShaderSource(shaders[i], 1, &sources[i], nullptr);
-		glCompileShader(shaders[i]);
-		glAttachShader(program, shaders[i]);
-		glDeleteShader(shaders[i]); // It lasts as long as the program.
+		const GLuint shader = shaders.emplace_back(glCreateShader(ToGL(stage.Kind)));
+		const char* source = stage.Glsl.c_str();
+		glShaderSource(shader, 1, &source, nullptr);
+		glCompileShader(shader);
+		glAttachShader(program, shader);
+		glDeleteShader(shader); // It lasts as long as the program.
 	}
 	glLinkProgram(program);
 
@@ -102,13 +94,18 @@ Gpu::ProgramHandle Objects::CreateProgram(const Gpu::ProgramDesc& desc)
 	glGetProgramiv(program, GL_LINK_STATUS, &linked);
 	if (!linked)
 	{
-		std::array<std::array<char, 1024>, 3> logs{};
-		glGetShaderInfoLog(shaders[0], GLsizei(logs[0].size()), nullptr, logs[0].data());
-		glGetShaderInfoLog(shaders[1], GLsizei(logs[1].size()), nullptr, logs[1].data());
-		glGetProgramInfoLog(program, GLsizei(logs[2].size()), nullptr, logs[2].data());
+		std::string logs;
+		const auto addLog = [&](PFNGLGETSHADERINFOLOGPROC get, GLuint name) {
+			std::array<char, 1024> log{};
+			get(name, GLsizei(log.size()), nullptr, log.data());
+			logs += log.data();
+		};
+		for (const GLuint shader : shaders)
+			addLog(glGetShaderInfoLog, shader);
+		addLog(glGetProgramInfoLog, program);
 		glDeleteProgram(program);
 		CheckContext("making a shader");
-		throw Error("the OpenGL driver refused it: {}{}{}", logs[0].data(), logs[1].data(), logs[2].data());
+		throw Error("the OpenGL driver refused it: {}", logs);
 	}
 	return Programs.Add({program, glGetUniformLocation(program, "SPIRV_Cross_BaseInstance"), desc.ClipDistances});
 }
@@ -146,6 +143,7 @@ VertexArray& Objects::GetVertexArray(const Gpu::VertexLayout& layout)
 void Objects::Destroy(Gpu::BufferHandle handle)
 {
 	const GLuint name = Buffers.Remove(handle);
+	m_ReadAsStorage.erase(handle);
 	// It would keep its memory for as long as a vertex array had it.
 	for (auto& [layout, array] : m_VertexArrays)
 	{
@@ -164,7 +162,8 @@ void Objects::Destroy(Gpu::TextureHandle handle)
 	for (const AttachmentList& attachments : texture.AttachedIn)
 		if (const auto framebuffer = m_Framebuffers.extract(attachments))
 			glDeleteFramebuffers(1, &framebuffer.mapped());
-	glDeleteTextures(GLsizei(texture.Views.size()), texture.Views.data());
+	for (const auto& [key, view] : texture.Views)
+		glDeleteTextures(1, &view);
 	glDeleteTextures(1, &texture.Name);
 }
 
@@ -186,16 +185,19 @@ GLuint Objects::GetFramebuffer(const AttachmentList& attachments)
 
 	glCreateFramebuffers(1, &framebuffer);
 	std::vector<GLenum> colors;
-	for (const Gpu::TextureHandle handle : attachments)
+	for (const Gpu::TextureView& view : attachments)
 	{
-		if (!handle)
+		if (!view.Texture)
 			break;
-		Texture& texture = Textures[handle];
+		Texture& texture = Textures[view.Texture];
 		texture.AttachedIn.push_back(attachments);
-		const GLenum point = texture.Desc.Format == ImageFormat::Depth
-		                         ? GL_DEPTH_ATTACHMENT
-		                         : colors.emplace_back(GL_COLOR_ATTACHMENT0 + GLenum(colors.size()));
-		glNamedFramebufferTexture(framebuffer, point, texture.Name, 0);
+		GLenum point = texture.Desc.Format == ImageFormat::Depth ? GL_DEPTH_ATTACHMENT : GL_DEPTH_STENCIL_ATTACHMENT;
+		if (!IsDepth(texture.Desc.Format))
+			point = colors.emplace_back(GL_COLOR_ATTACHMENT0 + GLenum(colors.size()));
+		if (view.Shape == Gpu::TextureShape::Flat && texture.Desc.Shape != Gpu::TextureShape::Flat)
+			glNamedFramebufferTextureLayer(framebuffer, point, texture.Name, view.Level, view.Layer);
+		else
+			glNamedFramebufferTexture(framebuffer, point, texture.Name, view.Level);
 	}
 	glNamedFramebufferDrawBuffers(framebuffer, GLsizei(colors.size()), colors.data());
 	if (const GLenum status = glCheckNamedFramebufferStatus(framebuffer, GL_FRAMEBUFFER);
@@ -209,20 +211,30 @@ GLuint Objects::GetFramebuffer(const AttachmentList& attachments)
 	return framebuffer;
 }
 
-GLuint Objects::GetView(const Gpu::TextureBinding& binding)
+GLuint Objects::GetView(const Gpu::TextureView& view)
 {
-	Texture& texture = Textures[binding.Texture];
-	if (binding.Shape == texture.Desc.Shape)
+	Texture& texture = Textures[view.Texture];
+	const Gpu::TextureDesc& desc = texture.Desc;
+	if (view.IsAllOf(desc))
 		return texture.Name;
-	texture.Views.resize(texture.Desc.Layers);
-	GLuint& view = texture.Views[binding.Layer];
-	if (!view)
-	{
-		glGenTextures(1, &view);
-		glTextureView(view, binding.Shape == Gpu::TextureShape::Array ? GL_TEXTURE_2D_ARRAY : GL_TEXTURE_2D,
-		              texture.Name, ToGL(texture.Desc.Format).Internal, 0, texture.Desc.MipLevels, binding.Layer, 1);
-	}
-	return view;
+	GLuint& name = texture.Views[view.GetKey()];
+	if (name)
+		return name;
+	const uint32_t allLayers = desc.Shape == Gpu::TextureShape::Volume ? 1 : desc.Layers;
+	glGenTextures(1, &name);
+	glTextureView(name, ToGL(view.Shape, desc.Samples), texture.Name, ToGL(desc.Format).Internal, view.Level,
+	              view.Levels > 0 ? view.Levels : desc.MipLevels, view.Layer,
+	              view.Layers > 0 ? view.Layers : allLayers);
+	if (view.Stencil)
+		glTextureParameteri(name, GL_DEPTH_STENCIL_TEXTURE_MODE, GL_STENCIL_INDEX);
+	return name;
+}
+
+void Objects::TrimSamplers()
+{
+	if (m_Samplers.size() >= Gpu::MostSamplersKept)
+		for (const auto& [desc, sampler] : std::exchange(m_Samplers, {}))
+			glDeleteSamplers(1, &sampler);
 }
 
 GLuint Objects::GetSampler(const Gpu::SamplerDesc& desc)
@@ -237,10 +249,12 @@ GLuint Objects::GetSampler(const Gpu::SamplerDesc& desc)
 	glSamplerParameteri(sampler, GL_TEXTURE_MIN_FILTER, minFilters.at(size_t(desc.MinFilter)));
 	glSamplerParameteri(sampler, GL_TEXTURE_MAG_FILTER,
 	                    desc.MagFilter == TextureFilter::Linear ? GL_LINEAR : GL_NEAREST);
-	for (const GLenum axis : {GL_TEXTURE_WRAP_S, GL_TEXTURE_WRAP_T, GL_TEXTURE_WRAP_R})
-		glSamplerParameteri(sampler, axis, ToGL(desc.Wrap));
-	constexpr std::array white = {1.0f, 1.0f, 1.0f, 1.0f};
-	glSamplerParameterfv(sampler, GL_TEXTURE_BORDER_COLOR, white.data());
+	glSamplerParameteri(sampler, GL_TEXTURE_WRAP_S, ToGL(desc.Wrap[0]));
+	glSamplerParameteri(sampler, GL_TEXTURE_WRAP_T, ToGL(desc.Wrap[1]));
+	glSamplerParameteri(sampler, GL_TEXTURE_WRAP_R, ToGL(desc.Wrap[2]));
+	glSamplerParameterfv(sampler, GL_TEXTURE_BORDER_COLOR, std::bit_cast<std::array<float, 4>>(desc.Border).data());
+	if (desc.Anisotropy > 1)
+		glSamplerParameterf(sampler, GL_TEXTURE_MAX_ANISOTROPY_EXT, desc.Anisotropy);
 	glSamplerParameteri(sampler, GL_TEXTURE_COMPARE_MODE, desc.Compare ? GL_COMPARE_REF_TO_TEXTURE : GL_NONE);
 	glSamplerParameteri(sampler, GL_TEXTURE_COMPARE_FUNC, GL_LEQUAL);
 	return sampler;

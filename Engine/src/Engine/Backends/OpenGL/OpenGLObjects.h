@@ -5,17 +5,19 @@
 #include "Engine/Gpu/HandlePool.h"
 
 #include <map>
+#include <set>
+#include <unordered_map>
 
 namespace Engine::OpenGL {
 
-using AttachmentList = std::array<Gpu::TextureHandle, Gpu::MaxColorAttachments + 1>;
+using AttachmentList = std::array<Gpu::TextureView, Gpu::MaxColorAttachments + 1>;
 
 struct Texture
 {
 	GLuint Name = 0;
 	Gpu::TextureDesc Desc;
-	/// By layer, those in another shape than its own.
-	std::vector<GLuint> Views;
+	/// By Gpu::TextureView::GetKey.
+	std::unordered_map<uint64_t, GLuint> Views;
 	/// The framebuffers that have been made with it.
 	std::vector<AttachmentList> AttachedIn;
 };
@@ -45,6 +47,7 @@ struct Pipeline
 };
 
 /// Throws Error if the context has been lost, or has run out of memory since the last call.
+/// It makes a threaded driver catch up, so an ordinary frame does not call it.
 void CheckContext(const char* action);
 
 /// Makes and keeps a context's objects. Whatever is left goes with the context.
@@ -63,11 +66,24 @@ public:
 
 	GLuint GetFramebuffer(const AttachmentList& attachments);
 	GLuint GetSampler(const Gpu::SamplerDesc& desc);
-	GLuint GetView(const Gpu::TextureBinding& binding);
+	/// Call between command lists.
+	void TrimSamplers();
+	GLuint GetView(const Gpu::TextureView& view);
 	/// Call before copying from a texture. llvmpipe can overlook a draw to it while another draw is reading it.
 	void WaitForWrites() const
 	{
 		if (IsLlvmpipe)
+			glFinish();
+	}
+	// llvmpipe also overlooks the draws that are still reading a storage buffer, and copies into it at once.
+	void NoteStorageRead(Gpu::BufferHandle buffer)
+	{
+		if (IsLlvmpipe)
+			m_ReadAsStorage.insert(buffer);
+	}
+	void WaitForStorageReads(Gpu::BufferHandle buffer)
+	{
+		if (m_ReadAsStorage.erase(buffer) > 0)
 			glFinish();
 	}
 
@@ -76,6 +92,8 @@ public:
 	Gpu::HandlePool<Gpu::ProgramHandle, Program> Programs;
 	Gpu::HandlePool<Gpu::PipelineHandle, Pipeline> Pipelines;
 	uint32_t EnabledClipDistances = 0;
+	/// Whether anything of a Gpu::OutputState may differ from its default in the context.
+	bool HasOutputState = false;
 	bool IsLlvmpipe = false;
 	/// Whether the window is llvmpipe's, with a byte for each channel and blue first. Textures for it then follow suit.
 	bool WindowIsBgra = false;
@@ -86,6 +104,7 @@ private:
 	std::map<Gpu::VertexLayout, VertexArray> m_VertexArrays;
 	std::map<AttachmentList, GLuint> m_Framebuffers;
 	std::map<Gpu::SamplerDesc, GLuint> m_Samplers;
+	std::set<Gpu::BufferHandle> m_ReadAsStorage;
 };
 
 }

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <cstring>
 
 namespace Engine::Vulkan {
 
@@ -31,17 +30,15 @@ void Translator::Record(const Gpu::CommandList& list, Frame& frame)
 }
 
 constexpr VkPipelineStageFlags Transfer = VK_PIPELINE_STAGE_TRANSFER_BIT,
-                               BufferReaders = VK_PIPELINE_STAGE_VERTEX_INPUT_BIT |
-                                               VK_PIPELINE_STAGE_VERTEX_SHADER_BIT |
-                                               VK_PIPELINE_STAGE_FRAGMENT_SHADER_BIT;
-constexpr VkImageLayout AsSource = VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL,
-                        AsTarget = VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL;
+                               VertexInput = VK_PIPELINE_STAGE_VERTEX_INPUT_BIT;
+constexpr VkAccessFlags TransferAccess = VK_ACCESS_TRANSFER_READ_BIT | VK_ACCESS_TRANSFER_WRITE_BIT,
+                        ShaderAccess = VK_ACCESS_SHADER_READ_BIT | VK_ACCESS_SHADER_WRITE_BIT;
 
 void Translator::Record(const Gpu::UploadBuffer& upload)
 {
 	if (!std::exchange(m_Uploading, true) || !upload.IsIndependent)
-		GlobalBarrier(m_Commands, BufferReaders | Transfer, VK_ACCESS_TRANSFER_WRITE_BIT, Transfer,
-		              VK_ACCESS_TRANSFER_READ_BIT | VK_ACCESS_TRANSFER_WRITE_BIT);
+		GlobalBarrier(m_Commands, m_Context.ShaderStages | VertexInput | Transfer, VK_ACCESS_TRANSFER_WRITE_BIT,
+		              Transfer, TransferAccess);
 	const VkBufferCopy region{upload.Source.Offset, upload.TargetOffset, upload.Source.Size};
 	vkCmdCopyBuffer(m_Commands, m_Objects.Buffers[upload.Source.Buffer]->Handle,
 	                m_Objects.Buffers[upload.Target]->Handle, 1, &region);
@@ -50,29 +47,43 @@ void Translator::Record(const Gpu::UploadBuffer& upload)
 void Translator::EndUploads()
 {
 	if (std::exchange(m_Uploading, false))
-		GlobalBarrier(m_Commands, Transfer, VK_ACCESS_TRANSFER_WRITE_BIT, BufferReaders, VK_ACCESS_MEMORY_READ_BIT);
+		GlobalBarrier(m_Commands, Transfer, VK_ACCESS_TRANSFER_WRITE_BIT,
+		              m_Context.ShaderStages | VertexInput | Transfer,
+		              ShaderAccess | VK_ACCESS_VERTEX_ATTRIBUTE_READ_BIT | VK_ACCESS_INDEX_READ_BIT |
+		                  VK_ACCESS_TRANSFER_READ_BIT);
+}
+
+void Translator::PublishWrites(VkPipelineStageFlags stages)
+{
+	GlobalBarrier(m_Commands, stages, VK_ACCESS_SHADER_WRITE_BIT, m_Context.ShaderStages | Transfer,
+	              ShaderAccess | TransferAccess);
 }
 
 void Translator::Record(const Gpu::UploadTexture& upload)
 {
 	const Texture& texture = *m_Objects.Textures[upload.Target];
-	const VkBufferImageCopy region = texture.GetCopyRegion(upload.Source.Offset, upload.Face, upload.Area);
-	Transition(m_Commands, texture.Image, texture.GetLayers(upload.Face), texture.GetLayout(), AsTarget);
-	vkCmdCopyBufferToImage(m_Commands, m_Objects.Buffers[upload.Source.Buffer]->Handle, texture.Image, AsTarget, 1,
-	                       &region);
-	if (upload.GenerateMips)
-		GenerateMips(texture, upload.Face);
-	Transition(m_Commands, texture.Image, texture.GetLayers(upload.Face), upload.GenerateMips ? AsSource : AsTarget,
-	           texture.GetLayout());
+	const Buffer& source = *m_Objects.Buffers[upload.Source.Buffer];
+	if (texture.Desc.Format == ImageFormat::DepthStencil)
+		SplitStencil({source.Storage.Mapped + upload.Source.Offset, upload.Source.Size});
+	const auto regions = texture.GetCopyRegions(
+	    upload.Source.Offset, {.Level = uint8_t(upload.Level), .Layer = uint16_t(upload.Layer), .Layers = 1},
+	    upload.Area);
+	const VkImageSubresourceRange range = texture.GetLayers(upload.Layer, 1);
+	texture.Transition(m_Commands, range, texture.GetLayout(), AsTarget);
+	vkCmdCopyBufferToImage(m_Commands, source.Handle, texture.Image, AsTarget, uint32_t(regions.size()),
+	                       regions.data());
+	texture.Transition(m_Commands, range, AsTarget, texture.GetLayout());
 }
 
-/// Takes every level from being a transfer's destination to being its source.
-void Translator::GenerateMips(const Texture& texture, uint32_t layer)
+void Translator::Record(const Gpu::GenerateMips& mips)
 {
+	const Texture& texture = *m_Objects.Textures[mips.Target];
+	const VkImageSubresourceRange all = mips.Layer ? texture.GetLayers(*mips.Layer, 1) : texture.GetAll();
 	const auto part = [&](uint32_t level) {
-		return VkImageSubresourceLayers{VK_IMAGE_ASPECT_COLOR_BIT, level, layer, 1};
+		return VkImageSubresourceLayers{all.aspectMask, level, all.baseArrayLayer, all.layerCount};
 	};
 	const auto corner = [&](uint32_t level) { return std::bit_cast<VkOffset3D>(texture.GetExtent(level)); };
+	texture.Transition(m_Commands, all, texture.GetLayout(), AsTarget);
 	for (uint32_t level = 0; level < texture.Desc.MipLevels; level++)
 	{
 		if (level > 0)
@@ -81,8 +92,10 @@ void Translator::GenerateMips(const Texture& texture, uint32_t layer)
 			vkCmdBlitImage(m_Commands, texture.Image, AsSource, texture.Image, AsTarget, 1, &blit,
 			               texture.Filterable ? VK_FILTER_LINEAR : VK_FILTER_NEAREST);
 		}
-		Transition(m_Commands, texture.Image, {VK_IMAGE_ASPECT_COLOR_BIT, level, 1, layer, 1}, AsTarget, AsSource);
+		texture.Transition(m_Commands, {all.aspectMask, level, 1, all.baseArrayLayer, all.layerCount}, AsTarget,
+		                   AsSource);
 	}
+	texture.Transition(m_Commands, all, AsSource, texture.GetLayout());
 }
 
 void Translator::Record(const Gpu::CopyLayers& copy)
@@ -90,43 +103,60 @@ void Translator::Record(const Gpu::CopyLayers& copy)
 	const Texture &source = *m_Objects.Textures[copy.Source], &target = *m_Objects.Textures[copy.Target];
 	const VkImageSubresourceRange from = source.GetLayers(copy.SourceLayer, copy.Count),
 	                              to = target.GetLayers(copy.TargetLayer, copy.Count);
-	Transition(m_Commands, source.Image, from, source.GetLayout(), AsSource);
-	Transition(m_Commands, target.Image, to, target.GetLayout(), AsTarget);
+	source.Transition(m_Commands, from, source.GetLayout(), AsSource);
+	target.Transition(m_Commands, to, target.GetLayout(), AsTarget);
 	for (uint32_t level = 0; level < source.Desc.MipLevels; level++)
 	{
-		const VkImageCopy region{.srcSubresource = {from.aspectMask, level, copy.SourceLayer, copy.Count},
-		                         .dstSubresource = {to.aspectMask, level, copy.TargetLayer, copy.Count},
+		const VkImageCopy region{.srcSubresource = {from.aspectMask, level, from.baseArrayLayer, from.layerCount},
+		                         .dstSubresource = {to.aspectMask, level, to.baseArrayLayer, to.layerCount},
 		                         .extent = source.GetExtent(level)};
 		vkCmdCopyImage(m_Commands, source.Image, AsSource, target.Image, AsTarget, 1, &region);
 	}
-	Transition(m_Commands, source.Image, from, AsSource, source.GetLayout());
-	Transition(m_Commands, target.Image, to, AsTarget, target.GetLayout());
+	source.Transition(m_Commands, from, AsSource, source.GetLayout());
+	target.Transition(m_Commands, to, AsTarget, target.GetLayout());
+}
+
+void Translator::Record(const Gpu::Dispatch& dispatch)
+{
+	EndUploads();
+	// Earlier work may still be reading what this will write.
+	GlobalBarrier(m_Commands, m_Context.ShaderStages | Transfer, 0, VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT, 0);
+	BindPipeline(dispatch.Pipeline);
+	BindSets(dispatch, {}, {});
+	vkCmdDispatch(m_Commands, dispatch.Groups[0], dispatch.Groups[1], dispatch.Groups[2]);
+	PublishWrites(VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT);
 }
 
 void Translator::BeginPass(const Gpu::Pass& pass)
 {
 	const auto attachments = pass.GetAttachments();
 	RenderPasses::Views views{};
+	RenderPasses::Usage usage{.ClearsStencil = pass.ClearStencil.has_value(), .DiscardsDepth = pass.DiscardsDepth};
+	const auto attach = [&](size_t index, const Gpu::TextureView& view) {
+		Texture& texture = *m_Objects.Textures[view.Texture];
+		views[index] = texture.GetView(view, true);
+		usage.Storage |= uint32_t(texture.Desc.Storage) << index;
+	};
 	std::array<VkClearValue, Gpu::MaxColorAttachments + 1> clearValues{};
-	uint32_t cleared = 0;
 	for (size_t i = 0; i < attachments.size(); i++)
 	{
-		views[i] = m_Objects.Textures[attachments[i].Texture]->View;
+		attach(i, attachments[i].View);
 		if (attachments[i].Resolve)
-			views[attachments.size() + i] = m_Objects.Textures[attachments[i].Resolve]->View;
-		if (const auto& value = attachments[i].Clear)
-		{
-			std::memcpy(&clearValues[i], value->data(), sizeof clearValues[i]);
-			cleared |= 1u << i;
-		}
+			attach(attachments.size() + i, {attachments[i].Resolve});
+		Gpu::ClearValue value = attachments[i].Clear.value_or(Gpu::ClearValue());
+		if (i == pass.Formats.ColorCount)
+			value[1] = pass.ClearStencil.value_or(0);
+		clearValues[i] = std::bit_cast<VkClearValue>(value);
+		usage.Cleared |= uint32_t(attachments[i].Clear.has_value()) << i;
 	}
-	const Gpu::TextureDesc& first = m_Objects.Textures[attachments[0].Texture]->Desc;
+	const Gpu::TextureView& first = attachments[0].View;
+	const Rect size = m_Objects.Textures[first.Texture]->Desc.GetArea(first.Level);
 	const VkRenderPassBeginInfo info{
 	    .sType = VK_STRUCTURE_TYPE_RENDER_PASS_BEGIN_INFO,
-	    .renderPass = m_Objects.Passes.Get(pass.Formats, cleared),
-	    .framebuffer = m_Objects.Passes.GetFramebuffer(pass.Formats, views, {first.Width, first.Height}),
+	    .renderPass = m_Objects.Passes.Get(pass.Formats, usage),
+	    .framebuffer = m_Objects.Passes.GetFramebuffer(pass.Formats, views, {size.Width, size.Height, first.Layers}),
 	    .renderArea = ToVk(pass.Area),
-	    .clearValueCount = uint32_t(attachments.size()),
+	    .clearValueCount = usage.Cleared != 0 || usage.ClearsStencil ? uint32_t(attachments.size()) : 0,
 	    .pClearValues = clearValues.data()};
 	vkCmdBeginRenderPass(m_Commands, &info, VK_SUBPASS_CONTENTS_INLINE);
 }
@@ -134,6 +164,8 @@ void Translator::BeginPass(const Gpu::Pass& pass)
 void Translator::Record(const Gpu::Pass& pass)
 {
 	EndUploads();
+	if (pass.WritesStorage) // The pass itself waits for the shaders before it, but not for a read-back.
+		GlobalBarrier(m_Commands, Transfer, 0, m_Context.DrawStages, 0);
 	BeginPass(pass);
 	m_Program = nullptr;
 	const Gpu::Draw nothing;
@@ -152,6 +184,8 @@ void Translator::Record(const Gpu::Pass& pass)
 		previous = &draw;
 	}
 	vkCmdEndRenderPass(m_Commands);
+	if (pass.WritesStorage)
+		PublishWrites(m_Context.DrawStages);
 }
 
 template<typename T>
@@ -160,14 +194,32 @@ static bool HaveSameItems(const std::vector<T>& items, Gpu::Range a, Gpu::Range 
 	return a == b || (a.Count == b.Count && std::equal(a.In(items).begin(), a.In(items).end(), b.In(items).begin()));
 }
 
+void Translator::BindPipeline(Gpu::PipelineHandle handle)
+{
+	const Pipeline& pipeline = *m_Objects.Pipelines[handle];
+	m_Program = pipeline.Code.get();
+	vkCmdBindPipeline(m_Commands, m_Program->BindPoint, pipeline.Handle);
+}
+
+void Translator::SetOutputValues(const Gpu::OutputState& output)
+{
+	for (const auto& [face, stencil] :
+	     {std::pair{VK_STENCIL_FACE_FRONT_BIT, output.Stencil[0]}, {VK_STENCIL_FACE_BACK_BIT, output.Stencil[1]}})
+	{
+		vkCmdSetStencilReference(m_Commands, face, stencil.Reference);
+		vkCmdSetStencilCompareMask(m_Commands, face, stencil.ReadMask);
+		vkCmdSetStencilWriteMask(m_Commands, face, stencil.WriteMask);
+	}
+	vkCmdSetBlendConstants(m_Commands, output.BlendColor.data());
+	vkCmdSetDepthBias(m_Commands, output.DepthBias, 0.0f, output.DepthSlopeBias);
+}
+
 void Translator::Bind(const Gpu::Draw& draw, const Gpu::Draw& previous)
 {
 	if (!m_Program || draw.Pipeline != previous.Pipeline)
-	{
-		const Pipeline& pipeline = *m_Objects.Pipelines[draw.Pipeline];
-		vkCmdBindPipeline(m_Commands, VK_PIPELINE_BIND_POINT_GRAPHICS, pipeline.Handle);
-		m_Program = pipeline.Code.get();
-	}
+		BindPipeline(draw.Pipeline);
+	if (draw.Output != previous.Output && draw.Output > 0)
+		SetOutputValues(m_List->Outputs[draw.Output - 1]);
 	if (draw.Viewport != previous.Viewport)
 	{
 		const VkViewport viewport{float(draw.Viewport.X),
@@ -193,63 +245,76 @@ void Translator::Bind(const Gpu::Draw& draw, const Gpu::Draw& previous)
 	if (draw.Indices.Count > 0 && !HaveSameItems(m_List->Buffers, draw.Indices, previous.Indices))
 		vkCmdBindIndexBuffer(m_Commands, m_Objects.Buffers[m_List->Buffers[draw.Indices.First].Buffer]->Handle, 0,
 		                     draw.IndexBytes == 2 ? VK_INDEX_TYPE_UINT16 : VK_INDEX_TYPE_UINT32);
-	BindSets(draw, previous);
+	BindSets(draw, draw.Records, previous);
 }
 
-void Translator::BindSets(const Gpu::Draw& draw, const Gpu::Draw& previous)
+void Translator::BindSets(const Gpu::Bindings& now, Gpu::BufferHandle records, const Gpu::Draw& previous)
 {
 	// Programs with the same counts have compatible layouts, so sets stay bound from one to the next.
 	const bool newLayout =
-	    draw.UniformBuffers.Count != previous.UniformBuffers.Count || draw.Textures.Count != previous.Textures.Count;
+	    now.UniformBuffers.Count != previous.UniformBuffers.Count || now.Textures.Count != previous.Textures.Count ||
+	    now.StorageBuffers.Count != previous.StorageBuffers.Count || now.Images.Count != previous.Images.Count;
 	const auto bind = [&](uint32_t number, VkDescriptorSet set) {
-		vkCmdBindDescriptorSets(m_Commands, VK_PIPELINE_BIND_POINT_GRAPHICS, m_Program->Layout, number, 1, &set, 0,
-		                        nullptr);
+		vkCmdBindDescriptorSets(m_Commands, m_Program->BindPoint, m_Program->Layout, number, 1, &set, 0, nullptr);
 	};
-	if (draw.UniformBuffers.Count > 0 &&
-	    (newLayout || !HaveSameItems(m_List->Buffers, draw.UniformBuffers, previous.UniformBuffers)))
-		bind(Gpu::UniformSet, WriteUniformSet(draw.UniformBuffers));
-	if (draw.Textures.Count > 0 && (newLayout || !HaveSameItems(m_List->Textures, draw.Textures, previous.Textures)))
-		bind(Gpu::TextureSet, WriteTextureSet(draw.Textures));
-	if (!draw.Records)
-		return;
-
-	if (m_RecordSet.first != draw.Records)
+	const auto isDue = [&](const auto& items, Gpu::Range Gpu::Bindings::*range) {
+		return (now.*range).Count > 0 && (newLayout || !HaveSameItems(items, now.*range, previous.*range));
+	};
+	if (isDue(m_List->Buffers, &Gpu::Bindings::UniformBuffers))
 	{
-		const VkDescriptorBufferInfo info{m_Objects.Buffers[draw.Records]->Handle, 0, VK_WHOLE_SIZE};
-		m_RecordSet = {draw.Records, WriteSet(Gpu::RecordSet, {.descriptorCount = 1,
-		                                                       .descriptorType = VK_DESCRIPTOR_TYPE_STORAGE_BUFFER,
-		                                                       .pBufferInfo = &info})};
+		VkDescriptorSet& set = m_UniformSets[now.UniformBuffers.First];
+		if (!set)
+			set = WriteBufferSet(Gpu::UniformSet, now.UniformBuffers, {});
+		bind(Gpu::UniformSet, set);
 	}
-	if (newLayout || draw.Records != previous.Records)
-		bind(Gpu::RecordSet, m_RecordSet.second);
+	if (isDue(m_List->Textures, &Gpu::Bindings::Textures))
+		bind(Gpu::TextureSet, WriteTextureSet(Gpu::TextureSet, now.Textures));
+	if (isDue(m_List->Textures, &Gpu::Bindings::Images))
+		bind(Gpu::ImageSet, WriteTextureSet(Gpu::ImageSet, now.Images));
+
+	const bool newRecords = records && (newLayout || records != previous.Records);
+	if (now.StorageBuffers.Count > 0)
+	{
+		if (newRecords || isDue(m_List->Buffers, &Gpu::Bindings::StorageBuffers))
+			bind(Gpu::StorageSet, WriteBufferSet(Gpu::StorageSet, now.StorageBuffers, records));
+	}
+	else if (newRecords)
+	{
+		if (m_RecordSet.first != records)
+			m_RecordSet = {records, WriteBufferSet(Gpu::StorageSet, {}, records)};
+		bind(Gpu::StorageSet, m_RecordSet.second);
+	}
 }
 
-VkDescriptorSet Translator::WriteUniformSet(Gpu::Range buffers)
+VkDescriptorSet Translator::WriteBufferSet(uint32_t set, Gpu::Range buffers, Gpu::BufferHandle records)
 {
-	VkDescriptorSet& set = m_UniformSets[buffers.First];
-	if (set)
-		return set;
-	std::array<VkDescriptorBufferInfo, Gpu::MaxUniformBlocks> infos{};
-	std::transform(buffers.In(m_List->Buffers).begin(), buffers.In(m_List->Buffers).end(), infos.begin(),
-	               [&](const Gpu::BufferSlice& slice) {
-		               return VkDescriptorBufferInfo{m_Objects.Buffers[slice.Buffer]->Handle, slice.Offset, slice.Size};
-	               });
-	return set = WriteSet(Gpu::UniformSet, {.descriptorCount = buffers.Count,
-	                                        .descriptorType = VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER,
-	                                        .pBufferInfo = infos.data()});
+	std::array<VkDescriptorBufferInfo, std::max(Gpu::MaxUniformBlocks, Gpu::MaxStorageBlocks + 1)> infos{};
+	uint32_t count = 0;
+	if (records)
+		infos[count++] = {m_Objects.Buffers[records]->Handle, 0, VK_WHOLE_SIZE};
+	for (const Gpu::BufferSlice& slice : buffers.In(m_List->Buffers))
+		infos[count++] = {m_Objects.Buffers[slice.Buffer]->Handle, slice.Offset, slice.Size};
+	const bool isStorage = set == Gpu::StorageSet;
+	return WriteSet(
+	    set, {.dstBinding = isStorage && !records ? 1u : 0u,
+	          .descriptorCount = count,
+	          .descriptorType = isStorage ? VK_DESCRIPTOR_TYPE_STORAGE_BUFFER : VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER,
+	          .pBufferInfo = infos.data()});
 }
 
-VkDescriptorSet Translator::WriteTextureSet(Gpu::Range textures)
+VkDescriptorSet Translator::WriteTextureSet(uint32_t set, Gpu::Range textures)
 {
-	VkDescriptorSet& set = m_TextureSets[textures.First];
-	if (set)
-		return set;
+	VkDescriptorSet& known = m_TextureSets[textures.First];
+	if (known)
+		return known;
+	const bool asImages = set == Gpu::ImageSet;
 	std::array<VkDescriptorImageInfo, Gpu::MaxTextureSlots> infos{};
-	std::transform(textures.In(m_List->Textures).begin(), textures.In(m_List->Textures).end(), infos.begin(),
-	               [&](const Gpu::TextureBinding& binding) { return m_Objects.Describe(binding); });
-	return set = WriteSet(Gpu::TextureSet, {.descriptorCount = textures.Count,
-	                                        .descriptorType = VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER,
-	                                        .pImageInfo = infos.data()});
+	std::ranges::transform(textures.In(m_List->Textures), infos.begin(),
+	                       [&](const Gpu::TextureBinding& binding) { return m_Objects.Describe(binding, asImages); });
+	return known = WriteSet(set, {.descriptorCount = textures.Count,
+	                              .descriptorType = asImages ? VK_DESCRIPTOR_TYPE_STORAGE_IMAGE
+	                                                         : VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER,
+	                              .pImageInfo = infos.data()});
 }
 
 /// One write fills the whole set: it runs on from each binding into the next.
@@ -257,7 +322,7 @@ VkDescriptorSet Translator::WriteSet(uint32_t set, VkWriteDescriptorSet write)
 {
 	write.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET;
 	write.dstSet = m_Frame->AllocateSet(m_Program->SetLayouts[set]);
-	vkUpdateDescriptorSets(m_Device, 1, &write, 0, nullptr);
+	vkUpdateDescriptorSets(m_Context.Device, 1, &write, 0, nullptr);
 	return write.dstSet;
 }
 

@@ -9,26 +9,31 @@ namespace Engine::Vulkan {
 class Translator
 {
 public:
-	Translator(const Context& context, Objects& objects) : m_Device(context.Device), m_Objects(objects) {}
+	Translator(const Context& context, Objects& objects) : m_Context(context), m_Objects(objects) {}
 
 	void Record(const Gpu::CommandList& list, Frame& frame);
 
 private:
 	void Record(const Gpu::UploadBuffer& upload);
 	void Record(const Gpu::UploadTexture& upload);
+	void Record(const Gpu::GenerateMips& mips);
 	void Record(const Gpu::CopyLayers& copy);
 	void Record(const Gpu::Pass& pass);
+	void Record(const Gpu::Dispatch& dispatch);
 	/// Lets later commands read what the last series of buffer uploads wrote.
 	void EndUploads();
-	void GenerateMips(const Texture& texture, uint32_t layer);
+	/// Makes all later work wait for what shaders in these stages have written.
+	void PublishWrites(VkPipelineStageFlags stages);
 	void BeginPass(const Gpu::Pass& pass);
+	void BindPipeline(Gpu::PipelineHandle handle);
 	void Bind(const Gpu::Draw& draw, const Gpu::Draw& previous);
-	void BindSets(const Gpu::Draw& draw, const Gpu::Draw& previous);
-	VkDescriptorSet WriteUniformSet(Gpu::Range buffers);
-	VkDescriptorSet WriteTextureSet(Gpu::Range textures);
+	void SetOutputValues(const Gpu::OutputState& output);
+	void BindSets(const Gpu::Bindings& now, Gpu::BufferHandle records, const Gpu::Draw& previous);
+	VkDescriptorSet WriteBufferSet(uint32_t set, Gpu::Range buffers, Gpu::BufferHandle records);
+	VkDescriptorSet WriteTextureSet(uint32_t set, Gpu::Range textures);
 	VkDescriptorSet WriteSet(uint32_t set, VkWriteDescriptorSet write);
 
-	VkDevice m_Device;
+	const Context& m_Context;
 	Objects& m_Objects;
 	const Gpu::CommandList* m_List = nullptr;
 	Frame* m_Frame = nullptr;

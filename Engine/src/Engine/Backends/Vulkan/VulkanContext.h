@@ -1,33 +1,17 @@
 #pragma once
 
-#include "Engine/Backends/Vulkan/VulkanInstance.h"
+#include "Engine/Backends/Vulkan/VulkanAdapter.h"
 
 #include <deque>
 #include <functional>
 
 namespace Engine::Vulkan {
 
-/// A GPU that can run the engine.
-struct Adapter
-{
-	VkPhysicalDevice Handle = VK_NULL_HANDLE;
-	VkPhysicalDeviceProperties Properties{};
-	VkPhysicalDeviceFeatures Features{};
-	uint32_t GraphicsFamily = 0, PresentFamily = 0;
-	bool HasTimestamps = false;
-
-	bool Supports(VkFormat format, VkFormatFeatureFlags features) const;
-	Gpu::DeviceInfo Describe() const;
-};
-
-/// The best one: discrete, then integrated, then software. Throws Error if none will do.
-Adapter ChooseAdapter(const Instance& instance);
-
 /// The logical device and its queues, and the objects that wait to be destroyed.
 class Context : Pinned
 {
 public:
-	explicit Context(const Instance& instance);
+	Context(const Instance& instance, Adapter adapter);
 	~Context();
 
 	/// Runs `destroy` once the frame being recorded, and `extraFrames` after it, have finished on the GPU.
@@ -42,6 +26,10 @@ public:
 	VkQueue GraphicsQueue = VK_NULL_HANDLE, PresentQueue = VK_NULL_HANDLE;
 	/// Extensions that give OpenGL's rules for flat varyings and for lines.
 	bool HasLastProvokingVertex = false, HasBresenhamLines = false;
+	bool HasBorderColors = false;
+	/// The shader stages that this GPU has: those of a draw, and all of them.
+	VkPipelineStageFlags DrawStages = VK_PIPELINE_STAGE_VERTEX_SHADER_BIT | VK_PIPELINE_STAGE_FRAGMENT_SHADER_BIT;
+	VkPipelineStageFlags ShaderStages = 0;
 	uint64_t FrameNumber = 0;
 
 private:

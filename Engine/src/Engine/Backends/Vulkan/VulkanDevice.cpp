@@ -2,6 +2,7 @@
 #include "Engine/Backends/Vulkan/VulkanCommands.h"
 #include "Engine/Backends/Vulkan/VulkanSwapchain.h"
 #include "Engine/Backends/Vulkan/Worker.h"
+#include "Engine/Core/Log.h"
 
 #include <algorithm>
 #include <cstring>
@@ -10,20 +11,24 @@ namespace Engine::Vulkan {
 
 namespace {
 
-/// A frame's last command list is translated, submitted and presented on a worker thread, while the app makes the
+/// A frame's last command list may be translated, submitted and presented on a worker thread, while the app makes the
 /// next. Every other call first waits for the worker, so no two threads ever share an object.
 class VulkanDevice final : public Gpu::Device
 {
 public:
-	explicit VulkanDevice(const Gpu::DeviceDesc& desc)
-	    : m_Instance(desc), m_Context(m_Instance), m_Objects(m_Context), m_PipelineCache(m_Context),
-	      m_Translator(m_Context, m_Objects)
+	VulkanDevice(const Gpu::DeviceDesc& desc, Ref<Instance> instance, const Adapter& adapter)
+	    : m_Instance(std::move(instance)), m_Context(*m_Instance, adapter), m_Objects(m_Context),
+	      m_PipelineCache(m_Context), m_Translator(m_Context, m_Objects), m_Surface(desc.Surface)
 	{
 		for (Scope<Frame>& frame : m_Frames)
 			frame = CreateScope<Frame>(m_Context);
-		if (m_Instance.Surface)
-			m_Swapchain.emplace(m_Context, m_Instance.Surface);
+		if (m_Surface)
+		{
+			const auto [width, height] = m_Surface->GetPixelSize();
+			m_Swapchain.emplace(m_Context, m_Instance->Surface, Swapchain::Request{width, height, desc.VSync});
+		}
 		m_Info = m_Context.Physical.Describe();
+		m_Info.Features[size_t(GpuFeature::BorderColors)] = m_Context.HasBorderColors;
 	}
 
 	~VulkanDevice() override
@@ -45,8 +50,8 @@ public:
 	{
 		CatchUp();
 		const auto texture = CreateRef<Texture>(m_Context, m_Objects.Heap, desc);
-		Transition(GetFrame().GetCommands(), texture->Image, texture->GetLevels(), VK_IMAGE_LAYOUT_UNDEFINED,
-		           texture->GetLayout());
+		texture->Transition(GetFrame().GetCommands(), texture->GetAll(), VK_IMAGE_LAYOUT_UNDEFINED,
+		                    texture->GetLayout());
 		return m_Objects.Textures.Add(texture);
 	}
 
@@ -60,8 +65,7 @@ public:
 	{
 		CatchUp();
 		return m_Objects.Pipelines.Add(CreateRef<Pipeline>(m_Context, desc, m_Objects.Programs[desc.Program],
-		                                                   m_Objects.Passes.Get(desc.Formats, 0),
-		                                                   m_PipelineCache.Handle));
+		                                                   m_Objects.Passes, m_PipelineCache.Handle));
 	}
 
 	void Destroy(Gpu::AnyHandle handle) override
@@ -77,25 +81,31 @@ public:
 		std::swap(m_Waiting, list);
 	}
 
-	void ReadPixels(Gpu::TextureHandle handle, uint32_t face, Rect area, std::span<std::byte> pixels) override
+	void ReadPixels(const Gpu::TextureView& view, Rect area, std::span<std::byte> pixels) override
 	{
 		CatchUp();
-		constexpr VkImageLayout source = VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL;
-		const Texture& texture = *m_Objects.Textures[handle];
-		const auto readback = CreateRef<Buffer>(m_Context, m_Objects.Heap, pixels.size(), MemoryUse::Readback);
-		m_Context.Retire([readback] {}); // If the wait fails, the GPU may still be writing to it.
-		const VkBufferImageCopy region = texture.GetCopyRegion(0, face, area);
-		VkCommandBuffer commands = GetFrame().GetCommands();
-		Transition(commands, texture.Image, texture.GetLevels(), texture.GetLayout(), source);
-		vkCmdCopyImageToBuffer(commands, texture.Image, source, readback->Handle, 1, &region);
-		Transition(commands, texture.Image, texture.GetLevels(), source, texture.GetLayout());
-		GlobalBarrier(commands, VK_PIPELINE_STAGE_TRANSFER_BIT, VK_ACCESS_TRANSFER_WRITE_BIT,
-		              VK_PIPELINE_STAGE_HOST_BIT, VK_ACCESS_HOST_READ_BIT);
-		WaitIdle();
-		std::memcpy(pixels.data(), readback->Storage.Mapped, pixels.size());
+		const Texture& texture = *m_Objects.Textures[view.Texture];
+		const auto regions = texture.GetCopyRegions(0, view, area);
+		const VkImageSubresourceRange range = texture.GetLayers(view.Layer, view.Layers);
+		ReadBack(pixels, [&](VkCommandBuffer commands, VkBuffer target) {
+			texture.Transition(commands, range, texture.GetLayout(), AsSource);
+			vkCmdCopyImageToBuffer(commands, texture.Image, AsSource, target, uint32_t(regions.size()), regions.data());
+			texture.Transition(commands, range, AsSource, texture.GetLayout());
+		});
+		if (texture.Desc.Format == ImageFormat::DepthStencil)
+			JoinStencil(pixels);
 		if (ToVk(texture.Desc.Format, texture.Desc.ForWindow) == WindowFormat)
 			for (size_t i = 0; i < pixels.size(); i += 4)
 				std::swap(pixels[i], pixels[i + 2]);
+	}
+
+	void ReadBuffer(Gpu::BufferHandle buffer, size_t offset, std::span<std::byte> bytes) override
+	{
+		CatchUp();
+		ReadBack(bytes, [&](VkCommandBuffer commands, VkBuffer target) {
+			const VkBufferCopy region{offset, 0, bytes.size()};
+			vkCmdCopyBuffer(commands, m_Objects.Buffers[buffer]->Handle, target, 1, &region);
+		});
 	}
 
 	void Present(Gpu::TextureHandle picture, bool vsync) override
@@ -106,10 +116,17 @@ public:
 			m_Ending.Picture = picture;
 			m_Ending.VSync = vsync;
 			m_FrameEnded = true;
-			m_Worker->Start();
+			// Running a frame ahead of the screen would only make input older by the time that it shows.
+			const bool isPaced = m_Surface && vsync;
+			if (isPaced || (m_Surface && !m_Surface->AllowsOtherThreads()))
+				EndFrame();
+			else
+				m_Worker->Start();
 			Frame& before = *m_Frames[(m_Context.FrameNumber + 1) % Gpu::FramesInFlight];
 			before.Finish();
 			m_Info.GpuMilliseconds = before.GpuMilliseconds;
+			if (isPaced && m_Swapchain)
+				m_Swapchain->AcquireAhead();
 		});
 	}
 
@@ -127,6 +144,20 @@ public:
 private:
 	Frame& GetFrame() { return *m_Frames[m_Context.FrameNumber % Gpu::FramesInFlight]; }
 
+	/// `copy` records a copy to the start of the buffer that it is given.
+	template<typename Copy>
+	void ReadBack(std::span<std::byte> bytes, const Copy& copy)
+	{
+		const auto readback = CreateRef<Buffer>(m_Context, m_Objects.Heap, bytes.size(), MemoryUse::Readback);
+		m_Context.Retire([readback] {}); // If the wait fails, the GPU may still be writing to it.
+		VkCommandBuffer commands = GetFrame().GetCommands();
+		copy(commands, readback->Handle);
+		GlobalBarrier(commands, VK_PIPELINE_STAGE_TRANSFER_BIT, VK_ACCESS_TRANSFER_WRITE_BIT,
+		              VK_PIPELINE_STAGE_HOST_BIT, VK_ACCESS_HOST_READ_BIT);
+		WaitIdle();
+		std::memcpy(bytes.data(), readback->Storage.Mapped, bytes.size());
+	}
+
 	void Record(Gpu::CommandList& list)
 	{
 		if (!list.Commands.empty())
@@ -134,7 +165,6 @@ private:
 		list.Clear();
 	}
 
-	/// The worker's job.
 	void EndFrame()
 	{
 		Record(m_Ending.List);
@@ -160,12 +190,13 @@ private:
 		});
 	}
 
-	Instance m_Instance;
+	Ref<Instance> m_Instance;
 	Context m_Context;
 	Objects m_Objects;
 	PipelineCache m_PipelineCache;
 	Translator m_Translator;
 	std::array<Scope<Frame>, Gpu::FramesInFlight> m_Frames;
+	NativeSurface* m_Surface;
 	std::optional<Swapchain> m_Swapchain;
 
 	Gpu::CommandList m_Waiting;
@@ -183,19 +214,57 @@ private:
 
 Scope<Gpu::Device> CreateDevice(const Gpu::DeviceDesc& desc)
 {
-	return CreateScope<VulkanDevice>(desc);
+	const auto instance = CreateRef<Instance>(desc);
+	std::vector<Adapter> adapters = ListAdapters(*instance, desc.Gpu);
+	// A software driver is no stand-in for a GPU that has failed: OpenGL on that GPU is.
+	const auto isSoftware = [](const Adapter& adapter) {
+		return adapter.Properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU;
+	};
+	if (!isSoftware(adapters.front()))
+		std::erase_if(adapters, isSoftware);
+	// On some laptops the fast GPU says that it can draw to a window, and then cannot.
+	for (const Adapter& adapter : std::span(adapters).first(adapters.size() - 1))
+		try
+		{
+			return CreateScope<VulkanDevice>(desc, instance, adapter);
+		}
+		catch (const Error& error)
+		{
+			ENGINE_WARN("Vulkan cannot start on {}, so the next GPU is tried: {}",
+			            std::data(adapter.Properties.deviceName), error.what());
+		}
+	return CreateScope<VulkanDevice>(desc, instance, adapters.back());
+}
+
+std::optional<GpuIdentity> FindGpu(std::string_view part)
+{
+	try
+	{
+		const Instance instance{Gpu::DeviceDesc()};
+		const Adapter adapter = ListAdapters(instance, part).front();
+		VkPhysicalDevicePCIBusInfoPropertiesEXT bus{.sType =
+		                                                VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PCI_BUS_INFO_PROPERTIES_EXT};
+		const bool onBus = HasExtension(adapter.Extensions, VK_EXT_PCI_BUS_INFO_EXTENSION_NAME);
+		VkPhysicalDeviceDriverProperties driver{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DRIVER_PROPERTIES,
+		                                        onBus ? &bus : nullptr};
+		VkPhysicalDeviceProperties2 properties{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, &driver};
+		vkGetPhysicalDeviceProperties2(adapter.Handle, &properties);
+		GpuIdentity gpu{adapter.Properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU,
+		                driver.driverID == VK_DRIVER_ID_NVIDIA_PROPRIETARY};
+		if (onBus)
+			gpu.BusAddress = {bus.pciDomain, bus.pciBus, bus.pciDevice, bus.pciFunction};
+		return gpu;
+	}
+	catch (const Error&)
+	{
+		return std::nullopt;
+	}
 }
 
 bool HasHardwareDevice()
 {
-	try
-	{
-		return ChooseAdapter(Instance(Gpu::DeviceDesc())).Properties.deviceType != VK_PHYSICAL_DEVICE_TYPE_CPU;
-	}
-	catch (const Error&)
-	{
-		return false;
-	}
+	const std::optional<GpuIdentity> best = FindGpu("");
+	return best && !best->IsSoftware;
 }
 
 }

@@ -64,7 +64,8 @@ VkDescriptorSet Frame::AllocateSet(VkDescriptorSetLayout layout)
 		constexpr auto sizes = std::to_array<VkDescriptorPoolSize>(
 		    {{VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, SetsPerPool * Gpu::MaxUniformBlocks},
 		     {VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, SetsPerPool * Gpu::MaxTextureSlots},
-		     {VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, SetsPerPool}});
+		     {VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, SetsPerPool * (Gpu::MaxStorageBlocks + 1)},
+		     {VK_DESCRIPTOR_TYPE_STORAGE_IMAGE, SetsPerPool * Gpu::MaxImageUnits}});
 		const VkDescriptorPoolCreateInfo info{.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
 		                                      .maxSets = SetsPerPool,
 		                                      .poolSizeCount = uint32_t(sizes.size()),
@@ -89,21 +90,20 @@ void Frame::StartTimer()
 	vkCmdWriteTimestamp(m_Commands, VK_PIPELINE_STAGE_TOP_OF_PIPE_BIT, m_Timestamps, 0);
 }
 
-void Frame::Send(VkSemaphore presentable, VkFence fence)
+void Frame::Send(VkSemaphore presentable, bool waitsForImage, VkFence fence)
 {
 	VkCommandBuffer commands = std::exchange(m_Commands, VK_NULL_HANDLE);
 	if (m_Timed && commands == m_Parts[0])
 		vkCmdWriteTimestamp(commands, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, m_Timestamps, 1);
 	Check(vkEndCommandBuffer(commands), "ending a frame");
 	const VkPipelineStageFlags stage = VK_PIPELINE_STAGE_TRANSFER_BIT;
-	const uint32_t semaphores = presentable ? 1 : 0;
 	const VkSubmitInfo info{.sType = VK_STRUCTURE_TYPE_SUBMIT_INFO,
-	                        .waitSemaphoreCount = semaphores,
+	                        .waitSemaphoreCount = waitsForImage ? 1u : 0u,
 	                        .pWaitSemaphores = &ImageAcquired,
 	                        .pWaitDstStageMask = &stage,
 	                        .commandBufferCount = 1,
 	                        .pCommandBuffers = &commands,
-	                        .signalSemaphoreCount = semaphores,
+	                        .signalSemaphoreCount = presentable ? 1u : 0u,
 	                        .pSignalSemaphores = &presentable};
 	Check(vkQueueSubmit(m_Context.GraphicsQueue, 1, &info, fence), "submitting a frame");
 }
@@ -112,15 +112,15 @@ void Frame::SubmitFirstPart()
 {
 	if (!m_Commands)
 		return;
-	Send(VK_NULL_HANDLE, VK_NULL_HANDLE); // A fence covers all that was submitted before it.
+	Send(VK_NULL_HANDLE, false, VK_NULL_HANDLE); // A fence covers all that was submitted before it.
 	Begin(m_Parts[1]);
 }
 
-void Frame::Submit(VkSemaphore presentable)
+void Frame::Submit(VkSemaphore presentable, bool waitsForImage)
 {
 	if (!m_Commands)
 		return;
-	Send(presentable, m_Fence);
+	Send(presentable, waitsForImage, m_Fence);
 	m_Submitted = true;
 }
 

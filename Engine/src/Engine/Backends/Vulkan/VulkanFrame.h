@@ -19,8 +19,8 @@ public:
 
 	/// Sends what is recorded ahead, so that it need not wait for the window as the rest will. Submit must follow.
 	void SubmitFirstPart();
-	/// With `presentable`, the work waits for ImageAcquired before it transfers, and signals that semaphore.
-	void Submit(VkSemaphore presentable = VK_NULL_HANDLE);
+	/// The work signals `presentable`, if there is one, and may wait for ImageAcquired before it transfers.
+	void Submit(VkSemaphore presentable = VK_NULL_HANDLE, bool waitsForImage = false);
 	/// Waits for the submitted work.
 	void Finish();
 
@@ -31,7 +31,7 @@ private:
 	Frame(const Context& context, VkDevice device) : m_Context(context), m_Device(device) {}
 
 	void Begin(VkCommandBuffer part);
-	void Send(VkSemaphore presentable, VkFence fence);
+	void Send(VkSemaphore presentable, bool waitsForImage, VkFence fence);
 
 	const Context& m_Context;
 	VkDevice m_Device;

@@ -57,6 +57,14 @@ Instance::Instance(const Gpu::DeviceDesc& desc) : Instance()
 	    .sType = VK_STRUCTURE_TYPE_APPLICATION_INFO, .pEngineName = "Engine", .apiVersion = VK_API_VERSION_1_2};
 	VkInstanceCreateInfo info{.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO, .pApplicationInfo = &application};
 
+	// Drivers that lack a little of the specification, such as those over Metal or Direct3D, are hidden otherwise.
+	if (HasExtension(Enumerate<VkExtensionProperties>(vkEnumerateInstanceExtensionProperties, nullptr),
+	                 VK_KHR_PORTABILITY_ENUMERATION_EXTENSION_NAME))
+	{
+		extensions.push_back(VK_KHR_PORTABILITY_ENUMERATION_EXTENSION_NAME);
+		info.flags = VK_INSTANCE_CREATE_ENUMERATE_PORTABILITY_BIT_KHR;
+	}
+
 	const char* const layer = "VK_LAYER_KHRONOS_validation";
 	const VkValidationFeatureEnableEXT synchronization = VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT;
 	const VkValidationFeaturesEXT features{.sType = VK_STRUCTURE_TYPE_VALIDATION_FEATURES_EXT,

@@ -23,7 +23,7 @@ public:
 
 	void Destroy(Gpu::PipelineHandle handle) { Retire(Pipelines.Remove(handle)); }
 
-	VkDescriptorImageInfo Describe(const Gpu::TextureBinding& binding);
+	VkDescriptorImageInfo Describe(const Gpu::TextureBinding& binding, bool asImage);
 
 	Memory Heap;
 	RenderPasses Passes;
@@ -33,6 +33,8 @@ public:
 	Gpu::HandlePool<Gpu::PipelineHandle, Ref<Pipeline>> Pipelines;
 
 private:
+	VkSampler GetSampler(const Gpu::SamplerDesc& desc);
+	void RetireSamplers();
 	void Retire(Ref<void> object)
 	{
 		m_Context.Retire([kept = std::move(object)] {});

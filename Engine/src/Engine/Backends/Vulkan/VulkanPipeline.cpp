@@ -8,22 +8,31 @@ namespace Engine::Vulkan {
 
 Program::Program(const Context& context, const Gpu::ProgramDesc& desc) : Program(context)
 {
-	const std::array stages = {&desc.Vertex.Spirv, &desc.Fragment.Spirv};
-	for (size_t i = 0; i < stages.size(); i++)
+	for (const Gpu::StageCode& stage : desc.Stages)
 	{
 		const VkShaderModuleCreateInfo info{.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
-		                                    .codeSize = stages[i]->size() * sizeof(uint32_t),
-		                                    .pCode = stages[i]->data()};
-		Modules[i] = Create(vkCreateShaderModule, m_Device, info, "making a shader");
+		                                    .codeSize = stage.Spirv.size() * sizeof(uint32_t),
+		                                    .pCode = stage.Spirv.data()};
+		Stages.push_back({.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
+		                  .stage = ToVk(stage.Kind),
+		                  .module = Create(vkCreateShaderModule, m_Device, info, "making a shader"),
+		                  .pName = "main"});
 	}
+	const bool computes = desc.Stages[0].Kind == Gpu::Stage::Compute;
+	if (computes)
+		BindPoint = VK_PIPELINE_BIND_POINT_COMPUTE;
 
-	constexpr VkShaderStageFlags bothStages = VK_SHADER_STAGE_VERTEX_BIT | VK_SHADER_STAGE_FRAGMENT_BIT;
-	std::array<std::vector<VkDescriptorSetLayoutBinding>, 3> sets;
-	for (uint32_t block = 0; block < desc.UniformBlockCount; block++)
-		sets[Gpu::UniformSet].push_back({block, VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, 1, bothStages});
-	for (uint32_t unit = 0; unit < desc.TextureCount; unit++)
-		sets[Gpu::TextureSet].push_back({unit, VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, 1, bothStages});
-	sets[Gpu::RecordSet].push_back({0, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, 1, bothStages});
+	std::array<std::vector<VkDescriptorSetLayoutBinding>, 4> sets;
+	const auto fill = [&](uint32_t set, VkDescriptorType type, uint32_t count) {
+		for (uint32_t binding = 0; binding < count; binding++)
+			sets.at(set).push_back(
+			    {binding, type, 1,
+			     VkShaderStageFlags(computes ? VK_SHADER_STAGE_COMPUTE_BIT : VK_SHADER_STAGE_ALL_GRAPHICS)});
+	};
+	fill(Gpu::UniformSet, VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, desc.UniformBlockCount);
+	fill(Gpu::TextureSet, VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, desc.TextureCount);
+	fill(Gpu::StorageSet, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, desc.StorageBlockCount + 1);
+	fill(Gpu::ImageSet, VK_DESCRIPTOR_TYPE_STORAGE_IMAGE, desc.ImageCount);
 	for (size_t i = 0; i < sets.size(); i++)
 	{
 		const VkDescriptorSetLayoutCreateInfo info{.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
@@ -43,41 +52,40 @@ Program::~Program()
 	vkDestroyPipelineLayout(m_Device, Layout, nullptr);
 	for (VkDescriptorSetLayout layout : SetLayouts)
 		vkDestroyDescriptorSetLayout(m_Device, layout, nullptr);
-	for (VkShaderModule module : Modules)
-		vkDestroyShaderModule(m_Device, module, nullptr);
+	for (const VkPipelineShaderStageCreateInfo& stage : Stages)
+		vkDestroyShaderModule(m_Device, stage.module, nullptr);
 }
 
 static std::vector<VkPipelineColorBlendAttachmentState> DescribeBlending(const Context& context,
                                                                          const Gpu::PipelineDesc& desc)
 {
 	constexpr VkColorComponentFlags allChannels = 0xF;
-	const Gpu::BlendFactors factors = Gpu::GetFactors(desc.State.Blend);
 	std::vector<VkPipelineColorBlendAttachmentState> states;
 	for (uint32_t i = 0; i < desc.Formats.ColorCount; i++)
 	{
 		const bool blends =
 		    desc.State.Blend != BlendMode::None &&
 		    context.Physical.Supports(ToVk(desc.Formats.Colors[i]), VK_FORMAT_FEATURE_COLOR_ATTACHMENT_BLEND_BIT);
-		states.push_back({blends, ToVk(factors.SourceColor), ToVk(factors.DestinationColor), VK_BLEND_OP_ADD,
-		                  ToVk(factors.SourceAlpha), ToVk(factors.DestinationAlpha), VK_BLEND_OP_ADD,
-		                  desc.WrittenColors >> i & 1 ? allChannels : 0});
+		const auto [color, alpha] = desc.Output.GetBlending(desc.State.Blend, i);
+		states.push_back({blends, ToVk(color.Source), ToVk(color.Destination), ToVk(color.Equation), ToVk(alpha.Source),
+		                  ToVk(alpha.Destination), ToVk(alpha.Equation),
+		                  desc.WrittenColors >> i & 1 ? allChannels ^ desc.Output.KeptChannels[i] : 0});
 	}
 	return states;
 }
 
-Pipeline::Pipeline(const Context& context, const Gpu::PipelineDesc& desc, Ref<Program> program, VkRenderPass pass,
-                   VkPipelineCache cache)
-    : Code(std::move(program)), m_Device(context.Device)
+static VkPipeline CreateComputePipeline(VkDevice device, const Program& program, VkPipelineCache cache)
 {
-	const auto stage = [](VkShaderStageFlagBits bit, VkShaderModule module) {
-		return VkPipelineShaderStageCreateInfo{.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
-		                                       .stage = bit,
-		                                       .module = module,
-		                                       .pName = "main"};
-	};
-	const std::array stages = {stage(VK_SHADER_STAGE_VERTEX_BIT, Code->Modules[0]),
-	                           stage(VK_SHADER_STAGE_FRAGMENT_BIT, Code->Modules[1])};
+	const VkComputePipelineCreateInfo info{
+	    .sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO, .stage = program.Stages[0], .layout = program.Layout};
+	VkPipeline pipeline = VK_NULL_HANDLE;
+	Check(vkCreateComputePipelines(device, cache, 1, &info, nullptr, &pipeline), "making a pipeline");
+	return pipeline;
+}
 
+static VkPipeline CreateGraphicsPipeline(const Context& context, const Gpu::PipelineDesc& desc, const Program& program,
+                                         VkRenderPass pass, VkPipelineCache cache)
+{
 	std::vector<VkVertexInputBindingDescription> streams;
 	std::vector<VkVertexInputAttributeDescription> attributes;
 	for (const Gpu::VertexStream& stream : desc.Vertices.Streams)
@@ -93,6 +101,14 @@ Pipeline::Pipeline(const Context& context, const Gpu::PipelineDesc& desc, Ref<Pr
 	                                                    .pVertexAttributeDescriptions = attributes.data()};
 	const VkPipelineInputAssemblyStateCreateInfo assembly{
 	    .sType = VK_STRUCTURE_TYPE_PIPELINE_INPUT_ASSEMBLY_STATE_CREATE_INFO, .topology = ToVk(desc.Shape)};
+	// OpenGL's origin. Vulkan's own would wind the new triangles the other way.
+	const VkPipelineTessellationDomainOriginStateCreateInfo origin{
+	    .sType = VK_STRUCTURE_TYPE_PIPELINE_TESSELLATION_DOMAIN_ORIGIN_STATE_CREATE_INFO,
+	    .domainOrigin = VK_TESSELLATION_DOMAIN_ORIGIN_LOWER_LEFT};
+	const VkPipelineTessellationStateCreateInfo tessellation{
+	    .sType = VK_STRUCTURE_TYPE_PIPELINE_TESSELLATION_STATE_CREATE_INFO,
+	    .pNext = &origin,
+	    .patchControlPoints = desc.PatchSize};
 	const VkPipelineViewportStateCreateInfo viewport{
 	    .sType = VK_STRUCTURE_TYPE_PIPELINE_VIEWPORT_STATE_CREATE_INFO, .viewportCount = 1, .scissorCount = 1};
 
@@ -102,6 +118,7 @@ Pipeline::Pipeline(const Context& context, const Gpu::PipelineDesc& desc, Ref<Pr
 	                                                                                  : VK_POLYGON_MODE_FILL,
 	                                              .cullMode = ToVk(desc.State.Cull),
 	                                              .frontFace = VK_FRONT_FACE_CLOCKWISE,
+	                                              .depthBiasEnable = desc.Output.UsesDepthBias(),
 	                                              .lineWidth = 1.0f};
 	VkPipelineRasterizationProvokingVertexStateCreateInfoEXT provoking{
 	    .sType = VK_STRUCTURE_TYPE_PIPELINE_RASTERIZATION_PROVOKING_VERTEX_STATE_CREATE_INFO_EXT,
@@ -122,30 +139,48 @@ Pipeline::Pipeline(const Context& context, const Gpu::PipelineDesc& desc, Ref<Pr
 	                                                      VK_STRUCTURE_TYPE_PIPELINE_DEPTH_STENCIL_STATE_CREATE_INFO,
 	                                                  .depthTestEnable = testsDepth,
 	                                                  .depthWriteEnable = testsDepth && desc.State.DepthWrite,
-	                                                  .depthCompareOp = ToVk(desc.State.Depth)};
+	                                                  .depthCompareOp = ToVk(desc.State.Depth),
+	                                                  .stencilTestEnable = desc.Output.UsesStencil(),
+	                                                  .front = ToVk(desc.Output.Stencil[0]),
+	                                                  .back = ToVk(desc.Output.Stencil[1])};
 	const auto blendStates = DescribeBlending(context, desc);
 	const VkPipelineColorBlendStateCreateInfo blend{.sType = VK_STRUCTURE_TYPE_PIPELINE_COLOR_BLEND_STATE_CREATE_INFO,
 	                                                .attachmentCount = uint32_t(blendStates.size()),
 	                                                .pAttachments = blendStates.data()};
-	constexpr std::array dynamicStates = {VK_DYNAMIC_STATE_VIEWPORT, VK_DYNAMIC_STATE_SCISSOR};
+	constexpr std::array dynamicStates = {VK_DYNAMIC_STATE_VIEWPORT,           VK_DYNAMIC_STATE_SCISSOR,
+	                                      VK_DYNAMIC_STATE_STENCIL_REFERENCE,  VK_DYNAMIC_STATE_STENCIL_COMPARE_MASK,
+	                                      VK_DYNAMIC_STATE_STENCIL_WRITE_MASK, VK_DYNAMIC_STATE_BLEND_CONSTANTS,
+	                                      VK_DYNAMIC_STATE_DEPTH_BIAS};
 	const VkPipelineDynamicStateCreateInfo dynamic{.sType = VK_STRUCTURE_TYPE_PIPELINE_DYNAMIC_STATE_CREATE_INFO,
 	                                               .dynamicStateCount = uint32_t(dynamicStates.size()),
 	                                               .pDynamicStates = dynamicStates.data()};
 
 	const VkGraphicsPipelineCreateInfo info{.sType = VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_CREATE_INFO,
-	                                        .stageCount = uint32_t(stages.size()),
-	                                        .pStages = stages.data(),
+	                                        .stageCount = uint32_t(program.Stages.size()),
+	                                        .pStages = program.Stages.data(),
 	                                        .pVertexInputState = &vertices,
 	                                        .pInputAssemblyState = &assembly,
+	                                        .pTessellationState = desc.PatchSize > 0 ? &tessellation : nullptr,
 	                                        .pViewportState = &viewport,
 	                                        .pRasterizationState = &raster,
 	                                        .pMultisampleState = &multisample,
 	                                        .pDepthStencilState = &depth,
 	                                        .pColorBlendState = &blend,
 	                                        .pDynamicState = &dynamic,
-	                                        .layout = Code->Layout,
+	                                        .layout = program.Layout,
 	                                        .renderPass = pass};
-	Check(vkCreateGraphicsPipelines(m_Device, cache, 1, &info, nullptr, &Handle), "making a pipeline");
+	VkPipeline pipeline = VK_NULL_HANDLE;
+	Check(vkCreateGraphicsPipelines(context.Device, cache, 1, &info, nullptr, &pipeline), "making a pipeline");
+	return pipeline;
+}
+
+Pipeline::Pipeline(const Context& context, const Gpu::PipelineDesc& desc, Ref<Program> program, RenderPasses& passes,
+                   VkPipelineCache cache)
+    : Code(std::move(program)), m_Device(context.Device)
+{
+	Handle = Code->BindPoint == VK_PIPELINE_BIND_POINT_COMPUTE
+	             ? CreateComputePipeline(m_Device, *Code, cache)
+	             : CreateGraphicsPipeline(context, desc, *Code, passes.Get(desc.Formats, {}), cache);
 }
 
 Pipeline::~Pipeline()

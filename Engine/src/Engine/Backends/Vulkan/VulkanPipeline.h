@@ -1,6 +1,6 @@
 #pragma once
 
-#include "Engine/Backends/Vulkan/VulkanContext.h"
+#include "Engine/Backends/Vulkan/VulkanRenderPasses.h"
 
 namespace Engine::Vulkan {
 
@@ -10,9 +10,10 @@ public:
 	Program(const Context& context, const Gpu::ProgramDesc& desc);
 	~Program();
 
-	std::array<VkShaderModule, 2> Modules{};
-	/// By set number: uniform blocks, textures, records.
-	std::array<VkDescriptorSetLayout, 3> SetLayouts{};
+	std::vector<VkPipelineShaderStageCreateInfo> Stages;
+	VkPipelineBindPoint BindPoint = VK_PIPELINE_BIND_POINT_GRAPHICS;
+	/// By set number: uniform blocks, textures, storage blocks, images.
+	std::array<VkDescriptorSetLayout, 4> SetLayouts{};
 	VkPipelineLayout Layout = VK_NULL_HANDLE;
 
 private:
@@ -24,7 +25,7 @@ private:
 class Pipeline : Pinned
 {
 public:
-	Pipeline(const Context& context, const Gpu::PipelineDesc& desc, Ref<Program> program, VkRenderPass pass,
+	Pipeline(const Context& context, const Gpu::PipelineDesc& desc, Ref<Program> program, RenderPasses& passes,
 	         VkPipelineCache cache);
 	~Pipeline();
 

@@ -6,51 +6,63 @@
 
 namespace Engine::Vulkan {
 
-/// Orders a pass against every other way in which its attachments are used.
-static VkSubpassDependency2 Dependency(uint32_t from, uint32_t to)
+/// Orders a pass against every other way in which its attachments are used. Transfers wait for the shaders.
+static VkSubpassDependency2 Dependency(const Context& context, bool onEntry)
 {
-	constexpr VkPipelineStageFlags stages =
-	    VK_PIPELINE_STAGE_VERTEX_SHADER_BIT | VK_PIPELINE_STAGE_FRAGMENT_SHADER_BIT |
-	    VK_PIPELINE_STAGE_EARLY_FRAGMENT_TESTS_BIT | VK_PIPELINE_STAGE_LATE_FRAGMENT_TESTS_BIT |
-	    VK_PIPELINE_STAGE_COLOR_ATTACHMENT_OUTPUT_BIT;
-	constexpr VkAccessFlags writes =
-	    VK_ACCESS_COLOR_ATTACHMENT_WRITE_BIT | VK_ACCESS_DEPTH_STENCIL_ATTACHMENT_WRITE_BIT;
+	constexpr VkPipelineStageFlags attachmentStages = VK_PIPELINE_STAGE_EARLY_FRAGMENT_TESTS_BIT |
+	                                                  VK_PIPELINE_STAGE_LATE_FRAGMENT_TESTS_BIT |
+	                                                  VK_PIPELINE_STAGE_COLOR_ATTACHMENT_OUTPUT_BIT;
+	constexpr VkAccessFlags writes = VK_ACCESS_COLOR_ATTACHMENT_WRITE_BIT |
+	                                 VK_ACCESS_DEPTH_STENCIL_ATTACHMENT_WRITE_BIT | VK_ACCESS_SHADER_WRITE_BIT;
 	constexpr VkAccessFlags reads =
 	    VK_ACCESS_SHADER_READ_BIT | VK_ACCESS_COLOR_ATTACHMENT_READ_BIT | VK_ACCESS_DEPTH_STENCIL_ATTACHMENT_READ_BIT;
+	const VkPipelineStageFlags inside = attachmentStages | context.DrawStages,
+	                           outside = attachmentStages | context.ShaderStages;
 	return {.sType = VK_STRUCTURE_TYPE_SUBPASS_DEPENDENCY_2,
-	        .srcSubpass = from,
-	        .dstSubpass = to,
-	        .srcStageMask = stages,
-	        .dstStageMask = stages,
+	        .srcSubpass = onEntry ? VK_SUBPASS_EXTERNAL : 0,
+	        .dstSubpass = onEntry ? 0 : VK_SUBPASS_EXTERNAL,
+	        .srcStageMask = onEntry ? outside : inside,
+	        .dstStageMask = onEntry ? inside : outside,
 	        .srcAccessMask = writes,
 	        .dstAccessMask = reads | writes};
 }
 
-static VkRenderPass CreateRenderPass(VkDevice device, const Gpu::TargetFormats& formats, uint32_t cleared)
+static VkRenderPass CreateRenderPass(const Context& context, const Gpu::TargetFormats& formats,
+                                     const RenderPasses::Usage& usage)
 {
 	std::vector<VkAttachmentDescription2> attachments;
 	std::vector<VkAttachmentReference2> references;
-	const auto add = [&](uint32_t index, uint32_t samples, VkAttachmentLoadOp load) {
-		const ImageFormat format = index < formats.ColorCount ? formats.Colors[index] : ImageFormat::Depth;
+	const auto add = [&](uint32_t index, bool isResolve) {
+		const ImageFormat format = formats.Get(index);
+		const auto load = [&](bool cleared) {
+			if (isResolve)
+				return VK_ATTACHMENT_LOAD_OP_DONT_CARE;
+			return cleared ? VK_ATTACHMENT_LOAD_OP_CLEAR : VK_ATTACHMENT_LOAD_OP_LOAD;
+		};
+		const VkAttachmentStoreOp store =
+		    IsDepth(format) && usage.DiscardsDepth ? VK_ATTACHMENT_STORE_OP_DONT_CARE : VK_ATTACHMENT_STORE_OP_STORE;
+		const bool hasStencil = format == ImageFormat::DepthStencil;
+		const VkImageLayout resting = GetRestingLayout(usage.Storage >> attachments.size() & 1);
 		references.push_back({.sType = VK_STRUCTURE_TYPE_ATTACHMENT_REFERENCE_2,
 		                      .attachment = uint32_t(attachments.size()),
 		                      .layout = GetAttachmentLayout(format)});
-		attachments.push_back({.sType = VK_STRUCTURE_TYPE_ATTACHMENT_DESCRIPTION_2,
-		                       .format = ToVk(format, formats.ForWindow),
-		                       .samples = VkSampleCountFlagBits(samples),
-		                       .loadOp = load,
-		                       .storeOp = VK_ATTACHMENT_STORE_OP_STORE,
-		                       .stencilLoadOp = VK_ATTACHMENT_LOAD_OP_DONT_CARE,
-		                       .stencilStoreOp = VK_ATTACHMENT_STORE_OP_DONT_CARE,
-		                       .initialLayout = GetRestingLayout(format, samples),
-		                       .finalLayout = GetRestingLayout(format, samples)});
+		attachments.push_back(
+		    {.sType = VK_STRUCTURE_TYPE_ATTACHMENT_DESCRIPTION_2,
+		     .format = ToVk(format, formats.ForWindow),
+		     .samples = VkSampleCountFlagBits(isResolve ? 1 : formats.Samples),
+		     .loadOp = load(usage.Cleared >> index & 1),
+		     .storeOp = store,
+		     .stencilLoadOp = hasStencil ? load(usage.ClearsStencil) : VK_ATTACHMENT_LOAD_OP_DONT_CARE,
+		     .stencilStoreOp = hasStencil ? store : VK_ATTACHMENT_STORE_OP_DONT_CARE,
+		     .initialLayout = resting,
+		     .finalLayout = resting});
 	};
 	const uint32_t count = formats.ColorCount + uint32_t(formats.HasDepth);
 	const uint32_t resolves = formats.CountResolves();
 	for (uint32_t i = 0; i < count; i++)
-		add(i, formats.Samples, cleared >> i & 1 ? VK_ATTACHMENT_LOAD_OP_CLEAR : VK_ATTACHMENT_LOAD_OP_LOAD);
+		add(i, false);
 	for (uint32_t i = 0; i < resolves; i++)
-		add(i, 1, VK_ATTACHMENT_LOAD_OP_DONT_CARE);
+		add(i, true);
 
 	const VkSubpassDescriptionDepthStencilResolve depthResolve{
 	    .sType = VK_STRUCTURE_TYPE_SUBPASS_DESCRIPTION_DEPTH_STENCIL_RESOLVE,
@@ -64,7 +76,7 @@ static VkRenderPass CreateRenderPass(VkDevice device, const Gpu::TargetFormats& 
 	                                    .pResolveAttachments = resolves > 0 ? &references[count] : nullptr,
 	                                    .pDepthStencilAttachment =
 	                                        formats.HasDepth ? &references[formats.ColorCount] : nullptr};
-	const std::array dependencies = {Dependency(VK_SUBPASS_EXTERNAL, 0), Dependency(0, VK_SUBPASS_EXTERNAL)};
+	const std::array dependencies = {Dependency(context, true), Dependency(context, false)};
 	const VkRenderPassCreateInfo2 info{.sType = VK_STRUCTURE_TYPE_RENDER_PASS_CREATE_INFO_2,
 	                                   .attachmentCount = uint32_t(attachments.size()),
 	                                   .pAttachments = attachments.data(),
@@ -72,7 +84,7 @@ static VkRenderPass CreateRenderPass(VkDevice device, const Gpu::TargetFormats& 
 	                                   .pSubpasses = &subpass,
 	                                   .dependencyCount = uint32_t(dependencies.size()),
 	                                   .pDependencies = dependencies.data()};
-	return Create(vkCreateRenderPass2, device, info, "making a render pass");
+	return Create(vkCreateRenderPass2, context.Device, info, "making a render pass");
 }
 
 RenderPasses::~RenderPasses()
@@ -83,27 +95,27 @@ RenderPasses::~RenderPasses()
 		vkDestroyRenderPass(m_Context.Device, pass, nullptr);
 }
 
-VkRenderPass RenderPasses::Get(const Gpu::TargetFormats& formats, uint32_t cleared)
+VkRenderPass RenderPasses::Get(const Gpu::TargetFormats& formats, const Usage& usage)
 {
-	VkRenderPass& pass = m_Passes[{formats, cleared}];
+	VkRenderPass& pass = m_Passes[{formats, usage}];
 	if (!pass)
-		pass = CreateRenderPass(m_Context.Device, formats, cleared);
+		pass = CreateRenderPass(m_Context, formats, usage);
 	return pass;
 }
 
-VkFramebuffer RenderPasses::GetFramebuffer(const Gpu::TargetFormats& formats, const Views& views, VkExtent2D size)
+VkFramebuffer RenderPasses::GetFramebuffer(const Gpu::TargetFormats& formats, const Views& views, VkExtent3D size)
 {
 	VkFramebuffer& framebuffer = m_Framebuffers[views];
 	if (framebuffer)
 		return framebuffer;
 	const VkFramebufferCreateInfo info{
 	    .sType = VK_STRUCTURE_TYPE_FRAMEBUFFER_CREATE_INFO,
-	    .renderPass = Get(formats, 0),
+	    .renderPass = Get(formats, {}),
 	    .attachmentCount = uint32_t(std::find(views.begin(), views.end(), VkImageView()) - views.begin()),
 	    .pAttachments = views.data(),
 	    .width = size.width,
 	    .height = size.height,
-	    .layers = 1};
+	    .layers = size.depth};
 	framebuffer = Create(vkCreateFramebuffer, m_Context.Device, info, "making a framebuffer");
 	for (VkImageView view : std::span(views).first(info.attachmentCount))
 		m_AttachedIn.emplace(view, views);

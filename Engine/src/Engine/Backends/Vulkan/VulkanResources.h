@@ -3,7 +3,13 @@
 #include "Engine/Backends/Vulkan/VulkanEnums.h"
 #include "Engine/Backends/Vulkan/VulkanMemory.h"
 
+#include <unordered_map>
+
 namespace Engine::Vulkan {
+
+/// Changes an image's layout after the work that can have used the old one, and before any that can use the new one.
+void Transition(const Context& context, VkCommandBuffer commands, VkImage image, const VkImageSubresourceRange& range,
+                VkImageLayout from, VkImageLayout to);
 
 // Each destroys what it holds, so a constructor that fails half-way leaks nothing.
 
@@ -29,45 +35,46 @@ public:
 	Texture(const Context& context, Memory& memory, const Gpu::TextureDesc& desc);
 	~Texture();
 
-	VkImageLayout GetLayout() const { return GetRestingLayout(Desc.Format, Desc.Samples); }
+	VkImageLayout GetLayout() const { return GetRestingLayout(Desc.Storage); }
+	bool IsVolume() const { return Desc.Shape == Gpu::TextureShape::Volume; }
 
-	uint32_t GetLayerCount() const { return Desc.Layers; }
-
-	/// All of it.
-	VkImageSubresourceRange GetLevels() const { return GetLayers(0, GetLayerCount()); }
-	VkImageSubresourceRange GetLayers(uint32_t first, uint32_t count = 1) const
+	/// Every level. A volume's slices are no layers to Vulkan, so it is always taken whole.
+	VkImageSubresourceRange GetLayers(uint32_t first, uint32_t count) const
 	{
-		return {GetAspect(Desc.Format), 0, Desc.MipLevels, first, count};
+		return {GetAspects(Desc.Format), 0, Desc.MipLevels, IsVolume() ? 0 : first, IsVolume() ? 1 : count};
 	}
+	VkImageSubresourceRange GetAll() const { return GetLayers(0, Desc.Layers); }
 	VkExtent3D GetExtent(uint32_t level) const
 	{
-		return {std::max(Desc.Width >> level, 1u), std::max(Desc.Height >> level, 1u), 1};
+		return {Desc.GetArea(level).Width, Desc.GetArea(level).Height, IsVolume() ? Desc.CountLayers(level) : 1};
 	}
 
-	/// See Gpu::TextureBinding.
-	VkImageView GetView(Gpu::TextureShape shape, uint32_t layer);
-	VkBufferImageCopy GetCopyRegion(VkDeviceSize bufferOffset, uint32_t face, const Rect& area) const;
+	VkImageView GetView(const Gpu::TextureView& view, bool asAttachment);
+	/// With a stencil there are two: all of the depth, and then all of the stencil.
+	std::vector<VkBufferImageCopy> GetCopyRegions(VkDeviceSize bufferOffset, const Gpu::TextureView& view,
+	                                              const Rect& area) const;
+	void Transition(VkCommandBuffer commands, const VkImageSubresourceRange& range, VkImageLayout from,
+	                VkImageLayout to) const
+	{
+		Vulkan::Transition(m_Context, commands, Image, range, from, to);
+	}
 
 	Gpu::TextureDesc Desc;
 	VkImage Image = VK_NULL_HANDLE;
-	VkImageView View = VK_NULL_HANDLE;
+	std::unordered_map<uint64_t, VkImageView> Views;
 	/// Linear filtering of 32-bit floats and depth is optional in Vulkan.
 	bool Filterable = false;
 
 private:
-	Texture(const Context& context, Memory& memory) : m_Device(context.Device), m_Memory(memory) {}
+	Texture(const Context& context, Memory& memory) : m_Context(context), m_Memory(memory) {}
 
-	VkImageView CreateView(Gpu::TextureShape shape, const VkImageSubresourceRange& range) const;
-
-	VkDevice m_Device;
+	const Context& m_Context;
 	Memory& m_Memory;
 	Allocation m_Storage;
-	/// By layer, those in another shape than its own.
-	std::vector<VkImageView> m_OtherViews;
 };
 
-/// Changes an image's layout after all earlier work and before all later work.
-void Transition(VkCommandBuffer commands, VkImage image, const VkImageSubresourceRange& range, VkImageLayout from,
-                VkImageLayout to);
+// Vulkan copies depth and stencil apart. These turn Gpu::DepthStencilPixels into that form in place, and back.
+void SplitStencil(std::span<std::byte> pixels);
+void JoinStencil(std::span<std::byte> pixels);
 
 }

@@ -23,8 +23,16 @@ Swapchain::Swapchain(Context& context, VkSurfaceKHR surface) : m_Context(context
 	throw Error("the window offers no plain 8- or 10-bit colour format");
 }
 
+Swapchain::Swapchain(Context& context, VkSurfaceKHR surface, const Request& request) : Swapchain(context, surface)
+{
+	const VkFenceCreateInfo fence{.sType = VK_STRUCTURE_TYPE_FENCE_CREATE_INFO};
+	m_AheadFence = Create(vkCreateFence, context.Device, fence, "preparing the window");
+	Rebuild(request);
+}
+
 Swapchain::~Swapchain()
 {
+	vkDestroyFence(m_Context.Device, m_AheadFence, nullptr);
 	RetireImages();
 }
 
@@ -108,7 +116,7 @@ void Swapchain::Note(VkResult result, const char* action)
 		Check(result, action);
 }
 
-std::optional<uint32_t> Swapchain::Acquire(VkSemaphore acquired, const Request& request)
+std::optional<uint32_t> Swapchain::Acquire(VkSemaphore semaphore, VkFence fence, const Request& request)
 {
 	// A window that keeps changing under us, or gives no image in time, costs this frame rather than a hang.
 	constexpr uint64_t second = 1'000'000'000;
@@ -117,8 +125,7 @@ std::optional<uint32_t> Swapchain::Acquire(VkSemaphore acquired, const Request& 
 		if (m_Built != request && !Rebuild(request))
 			break;
 		uint32_t index = 0;
-		const VkResult result =
-		    vkAcquireNextImageKHR(m_Context.Device, m_Handle, second, acquired, VK_NULL_HANDLE, &index);
+		const VkResult result = vkAcquireNextImageKHR(m_Context.Device, m_Handle, second, semaphore, fence, &index);
 		Note(result, "waiting for the window");
 		if (result == VK_SUCCESS || result == VK_SUBOPTIMAL_KHR)
 			return index;
@@ -128,12 +135,10 @@ std::optional<uint32_t> Swapchain::Acquire(VkSemaphore acquired, const Request& 
 
 void Swapchain::RecordCopy(VkCommandBuffer commands, const Texture& picture, VkImage target)
 {
-	constexpr VkImageLayout source = VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL,
-	                        destination = VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL;
 	constexpr VkImageSubresourceLayers layer{VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1};
-	const VkImageSubresourceRange range = picture.GetLevels();
-	Transition(commands, picture.Image, range, picture.GetLayout(), source);
-	Transition(commands, target, range, VK_IMAGE_LAYOUT_UNDEFINED, destination);
+	const VkImageSubresourceRange range = picture.GetAll();
+	picture.Transition(commands, range, picture.GetLayout(), AsSource);
+	Transition(m_Context, commands, target, range, VK_IMAGE_LAYOUT_UNDEFINED, AsTarget);
 	// The picture's row 0 is its bottom, and the window's is its top.
 	const uint32_t width = picture.Desc.Width, height = picture.Desc.Height;
 	if (m_Context.Physical.Properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU && m_Format.format == WindowFormat &&
@@ -143,7 +148,7 @@ void Swapchain::RecordCopy(VkCommandBuffer commands, const Texture& picture, VkI
 		m_Rows.resize(height);
 		for (uint32_t y = 0; y < height; y++)
 			m_Rows[y] = {layer, {0, int32_t(y), 0}, layer, {0, int32_t(height - 1 - y), 0}, {width, 1, 1}};
-		vkCmdCopyImage(commands, picture.Image, source, target, destination, height, m_Rows.data());
+		vkCmdCopyImage(commands, picture.Image, AsSource, target, AsTarget, height, m_Rows.data());
 	}
 	else
 	{
@@ -151,17 +156,32 @@ void Swapchain::RecordCopy(VkCommandBuffer commands, const Texture& picture, VkI
 		                       {{0, int32_t(height), 0}, {int32_t(width), 0, 1}},
 		                       layer,
 		                       {{}, {int32_t(m_Extent.width), int32_t(m_Extent.height), 1}}};
-		vkCmdBlitImage(commands, picture.Image, source, target, destination, 1, &blit, VK_FILTER_NEAREST);
+		vkCmdBlitImage(commands, picture.Image, AsSource, target, AsTarget, 1, &blit, VK_FILTER_NEAREST);
 	}
-	Transition(commands, target, range, destination, VK_IMAGE_LAYOUT_PRESENT_SRC_KHR);
-	Transition(commands, picture.Image, range, source, picture.GetLayout());
+	Transition(m_Context, commands, target, range, AsTarget, VK_IMAGE_LAYOUT_PRESENT_SRC_KHR);
+	picture.Transition(commands, range, AsSource, picture.GetLayout());
+}
+
+void Swapchain::AcquireAhead()
+{
+	if (!m_Built || m_AcquiredAhead)
+		return;
+	m_AcquiredAhead = Acquire(VK_NULL_HANDLE, m_AheadFence, Request(*m_Built));
+	if (!m_AcquiredAhead)
+		return;
+	// Some drivers name the image at once, and leave the waiting to the fence.
+	Check(vkWaitForFences(m_Context.Device, 1, &m_AheadFence, VK_TRUE, UINT64_MAX), "waiting for the window");
+	Check(vkResetFences(m_Context.Device, 1, &m_AheadFence), "waiting for the window");
 }
 
 void Swapchain::Present(Frame& frame, const Texture& picture, bool vsync)
 {
 	frame.SubmitFirstPart();
-	const std::optional<uint32_t> index =
-	    Acquire(frame.ImageAcquired, {picture.Desc.Width, picture.Desc.Height, vsync});
+	const Request request{picture.Desc.Width, picture.Desc.Height, vsync};
+	std::optional<uint32_t> index = std::exchange(m_AcquiredAhead, std::nullopt);
+	const bool mustAcquire = !index || m_Built != request; // An image that no longer suits goes with its swapchain.
+	if (mustAcquire)
+		index = Acquire(frame.ImageAcquired, VK_NULL_HANDLE, request);
 	if (!index)
 	{
 		frame.Submit();
@@ -169,7 +189,7 @@ void Swapchain::Present(Frame& frame, const Texture& picture, bool vsync)
 	}
 	const Image& image = m_Images[*index];
 	RecordCopy(frame.GetCommands(), picture, image.Handle);
-	frame.Submit(image.Presentable);
+	frame.Submit(image.Presentable, mustAcquire);
 
 	const VkPresentInfoKHR info{.sType = VK_STRUCTURE_TYPE_PRESENT_INFO_KHR,
 	                            .waitSemaphoreCount = 1,

@@ -9,11 +9,23 @@ namespace Engine::Vulkan {
 class Swapchain : Pinned
 {
 public:
-	Swapchain(Context& context, VkSurfaceKHR surface);
+	/// What the images are built for.
+	struct Request
+	{
+		uint32_t Width, Height;
+		bool VSync;
+
+		bool operator==(const Request&) const = default;
+	};
+
+	/// It makes its images at once, so that a GPU that cannot fails while another can still be chosen.
+	Swapchain(Context& context, VkSurfaceKHR surface, const Request& request);
 	~Swapchain();
 
 	/// Submits the frame with a copy of `picture` to the window. If the window has no area, it only submits.
 	void Present(Frame& frame, const Texture& picture, bool vsync);
+	/// Waits until the window has let go of the image that the next frame will be copied to.
+	void AcquireAhead();
 
 private:
 	struct Image
@@ -23,16 +35,9 @@ private:
 		VkSemaphore Presentable;
 	};
 
-	/// What the images were built for.
-	struct Request
-	{
-		uint32_t Width, Height;
-		bool VSync;
+	Swapchain(Context& context, VkSurfaceKHR surface);
 
-		bool operator==(const Request&) const = default;
-	};
-
-	std::optional<uint32_t> Acquire(VkSemaphore acquired, const Request& request);
+	std::optional<uint32_t> Acquire(VkSemaphore semaphore, VkFence fence, const Request& request);
 	/// Throws for a failure, and plans a rebuild if the driver asks for one.
 	void Note(VkResult result, const char* action);
 	bool Rebuild(const Request& request);
@@ -48,6 +53,8 @@ private:
 	std::vector<VkImageCopy> m_Rows;
 	/// Empty when the images no longer suit the window.
 	std::optional<Request> m_Built;
+	std::optional<uint32_t> m_AcquiredAhead;
+	VkFence m_AheadFence = VK_NULL_HANDLE;
 };
 
 }

@@ -109,16 +109,19 @@ TextureSpecification ReadSampling(const Properties& properties, aiTextureType ty
 		return code == nearest || code == nearestMipmapNearest || code == nearestMipmapLinear ? TextureFilter::Nearest
 		                                                                                      : TextureFilter::Linear;
 	};
-	// A texture has one wrap mode. Where the two differ, the one that repeats matters more.
-	const int u = properties.Get(AI_MATKEY_MAPPINGMODE_U(type, 0), 0),
-	          wrap = u == aiTextureMapMode_Clamp ? properties.Get(AI_MATKEY_MAPPINGMODE_V(type, 0), 0) : u;
+	const auto toWrap = [](int mode) {
+		return mode == aiTextureMapMode_Clamp    ? TextureWrap::ClampToEdge
+		       : mode == aiTextureMapMode_Mirror ? TextureWrap::MirroredRepeat
+		                                         : TextureWrap::Repeat;
+	};
+	const TextureWrap u = toWrap(properties.Get(AI_MATKEY_MAPPINGMODE_U(type, 0), 0)),
+	                  v = toWrap(properties.Get(AI_MATKEY_MAPPINGMODE_V(type, 0), 0));
 	return {.Format = isColor ? ImageFormat::SRGBA8 : ImageFormat::RGBA8,
 	        .GenerateMips = minFilter != nearest && minFilter != linear,
 	        .MinFilter = toFilter(minFilter),
 	        .MagFilter = toFilter(properties.Get(AI_MATKEY_GLTF_MAPPINGFILTER_MAG(type, 0), 0)),
-	        .Wrap = wrap == aiTextureMapMode_Clamp    ? TextureWrap::ClampToEdge
-	                : wrap == aiTextureMapMode_Mirror ? TextureWrap::MirroredRepeat
-	                                                  : TextureWrap::Repeat};
+	        .Wrap = u,
+	        .WrapV = u == v ? std::nullopt : std::optional(v)};
 }
 
 class MaterialReader
@@ -203,8 +206,7 @@ private:
 			return std::nullopt;
 		const TextureSpecification sampling = ReadSampling(properties, type, slot == ColorSlot || slot == EmissiveSlot);
 		const auto [known, isNew] = m_Known.try_emplace(
-		    {given, sampling.Format, sampling.GenerateMips, sampling.MinFilter, sampling.MagFilter, sampling.Wrap},
-		    m_Model.Textures.size());
+		    {given, sampling.Format, sampling.GenerateMips, sampling.HashSampling()}, m_Model.Textures.size());
 		if (!isNew)
 			return known->second;
 
@@ -237,7 +239,7 @@ private:
 	const aiScene& m_Scene;
 	const Source& m_Source;
 	ModelData& m_Model;
-	std::map<std::tuple<std::string, ImageFormat, bool, TextureFilter, TextureFilter, TextureWrap>, size_t> m_Known;
+	std::map<std::tuple<std::string, ImageFormat, bool, uint64_t>, size_t> m_Known;
 	uint64_t m_TexelBytes = 0;
 };
 

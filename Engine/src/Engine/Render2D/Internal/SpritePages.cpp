@@ -56,6 +56,7 @@ std::pair<Ref<AtlasPage>, Rect> FindAtlasWithRoom(TextureSpecification wanted)
 			return {page, *cell};
 	}
 	wanted.Wrap = TextureWrap::Repeat;
+	wanted.WrapV = wanted.WrapW = std::nullopt;
 	const auto page = CreateRef<AtlasPage>(AtlasPage{Texture2D::Create(wanted), RowPacker(wanted.Width), {}});
 	GetLivePages().push_back(page);
 	return {page, page->Allot(width, height).value()};

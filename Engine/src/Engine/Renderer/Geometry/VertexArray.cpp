@@ -74,7 +74,15 @@ void VertexArray::SetIndexBuffer(const Ref<IndexBuffer>& buffer)
 void VertexArray::SetTopology(Topology topology)
 {
 	ForgetPlacement();
-	m_Details->Shape = CheckEnum("VertexArray: the topology", topology, Topology::Points);
+	m_Details->Shape = CheckEnum("VertexArray: the topology", topology, Topology::Patches);
+}
+
+void VertexArray::SetPatchSize(uint32_t vertices)
+{
+	if (vertices == 0 || vertices > Gpu::MaxPatchSize)
+		throw Error("VertexArray::SetPatchSize: the size is {}, but must be 1 to {}", vertices, Gpu::MaxPatchSize);
+	SetTopology(Topology::Patches);
+	m_Details->PatchSize = vertices;
 }
 
 void VertexArray::SetBounds(const std::optional<Bounds>& bounds)

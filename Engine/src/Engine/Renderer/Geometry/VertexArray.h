@@ -27,6 +27,9 @@ public:
 	/// Null draws the vertices in order.
 	void SetIndexBuffer(const Ref<IndexBuffer>& buffer);
 	void SetTopology(Topology topology);
+	/// Makes the topology Patches, of so many vertices each. Without this they are as large as the control stage's.
+	/// A shader that tessellates also takes Triangles, Lines and Points, as patches of 3, 2 and 1.
+	void SetPatchSize(uint32_t vertices);
 	/// Promises that whatever Submit draws with this mesh stays inside the box, under its transform and the scene's
 	/// camera. That lets a shader that moves its vertices be culled. Without a promise, only what is proven is.
 	void SetBounds(const std::optional<Bounds>& bounds);
@@ -36,6 +39,9 @@ public:
 	const Ref<IndexBuffer>& GetIndexBuffer() const { return m_Details->Indices; }
 
 	Topology GetTopology() const { return m_Details->Shape; }
+
+	/// 0 if none was set.
+	uint32_t GetPatchSize() const { return m_Details->PatchSize; }
 
 	const std::optional<Bounds>& GetPromisedBounds() const { return m_Details->PromisedBounds; }
 
@@ -80,6 +86,7 @@ private:
 		std::vector<Ref<VertexBuffer>> VertexBuffers;
 		Ref<IndexBuffer> Indices;
 		Topology Shape = Topology::Triangles;
+		uint32_t PatchSize = 0;
 		std::optional<Bounds> PromisedBounds;
 		Scope<MeshPlacement> Placement;
 	};

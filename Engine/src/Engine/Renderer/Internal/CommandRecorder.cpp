@@ -71,21 +71,22 @@ void CommandRecorder::MoveBuffer(Gpu::BufferSlice old, Gpu::BufferHandle buffer)
 void CommandRecorder::ReplaceTexture(Gpu::TextureHandle old, Gpu::TextureHandle texture)
 {
 	for (Gpu::TextureBinding& binding : std::span(List.Textures).subspan(m_FirstTexture))
-		if (binding.Texture == old)
-			binding.Texture = texture;
+		if (binding.View.Texture == old)
+			binding.View.Texture = texture;
 	Discard(old);
 }
 
 void CommandRecorder::AddDraw(const Gpu::Draw& draw, bool testsDepth)
 {
 	List.Draws.push_back(draw);
-	m_TestsDepth |= testsDepth;
+	m_TestsDepth |= testsDepth || draw.Output > 0; // That may test the stencil, which is cleared with the depth.
 }
 
 void CommandRecorder::EndPass(const Gpu::Pass& pass)
 {
-	std::get<Gpu::Pass>(List.Commands.emplace_back(pass)).Draws = {m_FirstDraw,
-	                                                               uint32_t(List.Draws.size()) - m_FirstDraw};
+	auto& added = std::get<Gpu::Pass>(List.Commands.emplace_back(pass));
+	added.Draws = {m_FirstDraw, uint32_t(List.Draws.size()) - m_FirstDraw};
+	added.WritesStorage = m_WritesStorage;
 	DropPass();
 }
 
@@ -95,7 +96,7 @@ void CommandRecorder::DropPass()
 	m_FirstBuffer = uint32_t(List.Buffers.size());
 	m_FirstTexture = uint32_t(List.Textures.size());
 	m_UploadedInPass = 0;
-	m_TestsDepth = false;
+	m_TestsDepth = m_WritesStorage = false;
 	m_PassNumber = NextSerialNumber();
 }
 

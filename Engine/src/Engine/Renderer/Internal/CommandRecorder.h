@@ -46,6 +46,9 @@ public:
 
 	void AddDraw(const Gpu::Draw& draw, bool testsDepth);
 
+	/// Says that the open pass writes a storage buffer or an image.
+	void NoteStorageWrite() { m_WritesStorage = true; }
+
 	bool HasDraws() const { return List.Draws.size() > m_FirstDraw; }
 
 	bool DrawsTestDepth() const { return m_TestsDepth; }
@@ -73,7 +76,7 @@ private:
 	size_t m_StagedBytes = 0, m_UploadedInPass = 0;
 	/// Where the open pass starts in each of the list's arrays.
 	uint32_t m_FirstDraw = 0, m_FirstBuffer = 0, m_FirstTexture = 0;
-	bool m_TestsDepth = false;
+	bool m_TestsDepth = false, m_WritesStorage = false;
 
 public:
 	Gpu::CommandList List;

@@ -26,9 +26,14 @@ static Bytes ConvertEach(std::span<const std::byte> pixels, const Convert& conve
 	return result;
 }
 
+static bool HoldsHalves(ImageFormat format)
+{
+	return format >= ImageFormat::RGBA16F && format <= ImageFormat::R16F;
+}
+
 bool IsStoredAsGiven(ImageFormat format)
 {
-	return format != ImageFormat::RGB8 && format != ImageFormat::RGBA16F && format != ImageFormat::Depth;
+	return format != ImageFormat::RGB8 && !HoldsHalves(format) && !IsDepth(format);
 }
 
 ImageFormat GetStoredFormat(ImageFormat format)
@@ -38,7 +43,7 @@ ImageFormat GetStoredFormat(ImageFormat format)
 
 uint32_t GetUserPixelBytes(ImageFormat format)
 {
-	return Gpu::GetInfo(format == ImageFormat::RGBA16F ? ImageFormat::RGBA32F : format).PixelBytes;
+	return IsDepth(format) ? uint32_t(sizeof(float)) : Gpu::GetInfo(format).PixelBytes * (HoldsHalves(format) ? 2 : 1);
 }
 
 Bytes ToStored(std::span<const std::byte> pixels, ImageFormat format)
@@ -46,11 +51,16 @@ Bytes ToStored(std::span<const std::byte> pixels, ImageFormat format)
 	constexpr float largestHalf = 65504.0f; // Beyond it lies infinity, which filtering spreads as NaN.
 	if (format == ImageFormat::RGB8)
 		return ConvertEach<glm::u8vec3>(pixels, [](glm::u8vec3 rgb) { return glm::u8vec4(rgb, 255); });
-	if (format == ImageFormat::RGBA16F)
+	if (HoldsHalves(format))
 		return ConvertEach<float>(
 		    pixels, [&](float value) { return glm::packHalf1x16(glm::clamp(value, -largestHalf, largestHalf)); });
-	if (format == ImageFormat::Depth) // Vulkan forbids any other value.
-		return ConvertEach<float>(pixels, [](float depth) { return depth > 0.0f ? std::min(depth, 1.0f) : 0.0f; });
+	const auto clampDepth = [](float depth) {
+		return depth > 0.0f ? std::min(depth, 1.0f) : 0.0f;
+	}; // As Vulkan demands.
+	if (format == ImageFormat::Depth)
+		return ConvertEach<float>(pixels, clampDepth);
+	if (format == ImageFormat::DepthStencil)
+		return ConvertEach<float>(pixels, [&](float depth) { return Gpu::DepthStencilPixel{clampDepth(depth)}; });
 	return {pixels.begin(), pixels.end()};
 }
 
@@ -58,8 +68,10 @@ Bytes FromStored(Bytes pixels, ImageFormat format)
 {
 	if (format == ImageFormat::RGB8)
 		return ConvertEach<glm::u8vec4>(pixels, [](glm::u8vec4 rgba) { return glm::u8vec3(rgba); });
-	if (format == ImageFormat::RGBA16F)
+	if (HoldsHalves(format))
 		return ConvertEach<uint16_t>(pixels, glm::unpackHalf1x16);
+	if (format == ImageFormat::DepthStencil)
+		return ConvertEach<Gpu::DepthStencilPixel>(pixels, [](Gpu::DepthStencilPixel pixel) { return pixel.Depth; });
 	return pixels;
 }
 
@@ -79,6 +91,9 @@ static DecodedImage Convert(BasicImage<Channel> image, ImageFormat format, bool 
 	case ImageFormat::R8: return as([](Pixel pixel) { return uint8_t(pixel.r); });
 	case ImageFormat::RG8: return as([](Pixel pixel) { return glm::u8vec2(pixel); });
 	case ImageFormat::RGB8: return as([](Pixel pixel) { return glm::u8vec3(pixel); });
+	case ImageFormat::RG16F:
+	case ImageFormat::RG32F: return as([&](Pixel pixel) { return glm::vec2(pixel) / one; });
+	case ImageFormat::R16F:
 	case ImageFormat::R32F: return as([&](Pixel pixel) { return float(pixel.r) / one; });
 	case ImageFormat::RGBA16F:
 	case ImageFormat::RGBA32F: return as([&](Pixel pixel) { return glm::vec4(pixel) / one; });

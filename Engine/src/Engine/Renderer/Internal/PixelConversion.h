@@ -10,7 +10,8 @@ namespace Engine {
 
 using Bytes = std::vector<std::byte>;
 
-/// RGB8 and RGBA16F are stored in another form than users give them in, and depth is held to 0..1.
+/// RGB8 and 16-bit floats are stored in another form than users give them in. Depth is held to 0..1, and given without
+/// its stencil.
 bool IsStoredAsGiven(ImageFormat format);
 ImageFormat GetStoredFormat(ImageFormat format);
 uint32_t GetUserPixelBytes(ImageFormat format);

@@ -5,15 +5,22 @@
 #include "Engine/Renderer/Internal/Storage/TextureFamily.h"
 
 #include <algorithm>
+#include <deque>
 
 namespace Engine {
 
-RenderContext::RenderContext(Scope<Gpu::Device> device, const FramebufferSpecification& window, bool merging)
-    : Merging(merging), m_Window(Framebuffer::Create(window)), m_Target(m_Window.get()), Batches(*this)
+Ref<Framebuffer> RenderContext::MakeWindow(const FramebufferSpecification& specification)
 {
-	m_Window->m_Formats.ForWindow = true;
-	for (const Ref<Texture2D>& attachment : m_Window->m_Attachments)
+	Ref<Framebuffer> window = Framebuffer::Create(specification);
+	window->m_Formats.ForWindow = true;
+	for (const Ref<Texture2D>& attachment : window->m_Attachments)
 		attachment->m_ForWindow = true;
+	return window;
+}
+
+RenderContext::RenderContext(Scope<Gpu::Device> device, const FramebufferSpecification& window, bool merging)
+    : Merging(merging), m_Window(MakeWindow(window)), m_Target(m_Window.get()), Batches(*this)
+{
 	s_OnThisThread = this;
 	StartDevice(std::move(device));
 }
@@ -69,7 +76,7 @@ void RenderContext::EvictResources()
 				failure = error.what();
 			}
 		if (failure)
-			throw Error("Some textures lost their contents: {}", *failure);
+			throw Error("Some textures or buffers lost their contents: {}", *failure);
 	});
 }
 
@@ -83,6 +90,7 @@ void RenderContext::SwitchDevice(Scope<Gpu::Device> device)
 
 void RenderContext::BeginFrame(uint32_t width, uint32_t height)
 {
+	IsBuildingUI = false;
 	SetTarget(nullptr);
 	if (m_Window->GetArea() != Rect{0, 0, width, height})
 	{
@@ -106,10 +114,20 @@ void RenderContext::TrimPools()
 
 void RenderContext::SubmitFrame(bool measureGpuTime)
 {
+	IsBuildingUI = false;
 	m_Recorder->List.MeasureTime = measureGpuTime;
 	SetTarget(nullptr);
 	EndPass();
 	AddPass(*m_Window, false);
+	// Nothing will read the window's depth again, so the GPU need not write it to memory.
+	auto& commands = m_Recorder->List.Commands;
+	if (auto* last = commands.empty() ? nullptr : std::get_if<Gpu::Pass>(&commands.back());
+	    last && last->Formats == m_TargetFormats)
+	{
+		last->DiscardsDepth = true;
+		m_Window->m_PendingClears = m_Window->GetClears({});
+		m_Window->m_PendingClears.Values[0].reset();
+	}
 	m_Recorder->Execute();
 }
 
@@ -174,6 +192,9 @@ void RenderContext::SetTarget(Framebuffer* target)
 {
 	if (!target)
 		target = m_Window.get();
+	if (target == m_Target && !target->OwnsTargets())
+		EndPass();
+	target->FollowTargets();
 	const Gpu::TargetFormats formats = target->GetFormats(GetDeviceInfo());
 	try
 	{
@@ -199,6 +220,47 @@ void RenderContext::EnterTarget(Framebuffer& target, const Gpu::TargetFormats& f
 	m_TargetViewport.reset();
 }
 
+Framebuffer& RenderContext::GetWindow(bool withStencil)
+{
+	if (!withStencil || m_Window->m_Formats.HasStencil)
+		return *m_Window;
+	FramebufferSpecification specification = m_Window->GetSpecification();
+	specification.Attachments = {ImageFormat::RGBA8, ImageFormat::DepthStencil};
+	Ref<Framebuffer> window = MakeWindow(specification);
+	Blits.Blit(*m_Window, *window, {.Depth = true});
+	if (IsDrawingToWindow())
+		EnterTarget(*window, window->GetFormats(GetDeviceInfo()));
+	std::swap(m_Window, window);
+	return *m_Window;
+}
+
+/// Equal states give the same pointer, whatever their numbers are. The default one gives null.
+static const Gpu::OutputState* FindPipelineOutput(Gpu::OutputState output)
+{
+	static auto* const known = new std::deque<Gpu::OutputState>; // Never destroyed: shaders in statics point here.
+	for (StencilState& stencil : output.Stencil)
+		stencil = {.Test = stencil.Test,
+		           .OnPass = stencil.OnPass,
+		           .OnFail = stencil.OnFail,
+		           .OnDepthFail = stencil.OnDepthFail};
+	output.BlendColor = {};
+	output.DepthBias = output.UsesDepthBias() ? 1.0f : 0.0f;
+	output.DepthSlopeBias = 0.0f;
+	if (output == Gpu::OutputState())
+		return nullptr;
+	const auto found = std::ranges::find(*known, output);
+	return found == known->end() ? &known->emplace_back(output) : &*found;
+}
+
+void RenderContext::SetOutput(const Gpu::OutputState& output)
+{
+	if (output == Settings.Output)
+		return;
+	Batches.Flush();
+	Settings.Output = output;
+	Settings.PipelineOutput = FindPipelineOutput(output);
+}
+
 void RenderContext::SetViewport(const std::optional<Rect>& viewport)
 {
 	if (viewport.value_or(m_Target->GetArea()) != GetViewport())
@@ -211,9 +273,12 @@ void RenderContext::AddPass(Framebuffer& framebuffer, bool withDepthClear)
 	Framebuffer::Clears clears = std::exchange(framebuffer.m_PendingClears, {});
 	const size_t depth = framebuffer.m_Formats.ColorCount;
 	if (!withDepthClear)
-		std::swap(clears[depth], framebuffer.m_PendingClears[depth]);
+	{
+		std::swap(clears.Values[depth], framebuffer.m_PendingClears.Values[depth]);
+		std::swap(clears.Stencil, framebuffer.m_PendingClears.Stencil);
+	}
 	const bool hasClears =
-	    std::any_of(clears.begin(), clears.end(), [](const auto& clear) { return clear.has_value(); });
+	    clears.Stencil || std::ranges::any_of(clears.Values, [](const auto& clear) { return clear.has_value(); });
 	try
 	{
 		if (hasClears || m_Recorder->HasDraws())
@@ -240,12 +305,27 @@ void RenderContext::EndPass()
 		m_Recorder->DropPass();
 }
 
+void RenderContext::ClearDepth(float depth)
+{
+	m_Target->GetDepthTarget();
+	Framebuffer::Clears clears;
+	clears.Values[m_Target->m_Formats.ColorCount] = {std::bit_cast<uint32_t>(depth)};
+	Clear(*m_Target, clears, GetScissoredArea());
+}
+
+void RenderContext::ClearStencil(uint8_t stencil)
+{
+	GetWindow(IsDrawingToWindow());
+	m_Target->GetDepthTarget(true);
+	Clear(*m_Target, {.Stencil = stencil}, GetScissoredArea());
+}
+
 void RenderContext::Clear(Framebuffer& framebuffer, const Framebuffer::Clears& clears, const Rect& area)
 {
 	if (area.Width == 0 || area.Height == 0)
 		return;
 	Batches.Flush();
-	if (m_Recorder->HasDraws())
+	if (m_Recorder->HasDraws() || &framebuffer != m_Target) // The two may share a texture.
 		EndPass();
 	if (area != framebuffer.GetArea())
 	{
@@ -255,9 +335,11 @@ void RenderContext::Clear(Framebuffer& framebuffer, const Framebuffer::Clears& c
 		m_Recorder->EndPass(pass);
 		return;
 	}
-	for (size_t i = 0; i < clears.size(); i++)
-		if (clears[i])
-			framebuffer.m_PendingClears[i] = clears[i];
+	for (size_t i = 0; i < clears.Values.size(); i++)
+		if (clears.Values[i])
+			framebuffer.m_PendingClears.Values[i] = clears.Values[i];
+	if (clears.Stencil)
+		framebuffer.m_PendingClears.Stencil = clears.Stencil;
 	if (&framebuffer != m_Target)
 		AddPass(framebuffer, true);
 }
@@ -273,6 +355,9 @@ void RenderContext::Unbind(const GpuResource* resource)
 	for (auto& slots : Detail::g_TextureSlots)
 		std::for_each(slots.begin(), slots.end(), clear);
 	std::for_each(Bound.UniformBuffers.begin(), Bound.UniformBuffers.end(), clear);
+	std::ranges::for_each(Bound.StorageBuffers, clear);
+	for (auto& [texture, part] : Bound.Images)
+		clear(texture);
 	if (resource == m_Target)
 		SetTarget(nullptr);
 }

@@ -1,7 +1,9 @@
 #pragma once
 
 #include "Engine/Renderer/DrawState.h"
+#include "Engine/Renderer/Internal/Blitter.h"
 #include "Engine/Renderer/Internal/Merging/Batcher.h"
+#include "Engine/Renderer/StorageBuffer.h"
 
 #include <functional>
 
@@ -55,6 +57,9 @@ public:
 
 	Framebuffer& GetTarget() const { return *m_Target; }
 
+	/// The window has no stencil until one is wanted, since it makes the depth larger and slower.
+	Framebuffer& GetWindow(bool withStencil);
+
 	bool IsDrawingToWindow() const { return m_Target == m_Window.get(); }
 
 	Rect GetViewport() const
@@ -64,6 +69,8 @@ public:
 
 	void SetViewport(const std::optional<Rect>& viewport);
 
+	void SetOutput(const Gpu::OutputState& output);
+
 	/// The part of the target that the scissor leaves.
 	Rect GetScissoredArea() const
 	{
@@ -72,6 +79,8 @@ public:
 
 	void ClearTarget() { Clear(*m_Target, m_Target->GetClears(Settings.ClearColor), GetScissoredArea()); }
 
+	void ClearDepth(float depth);
+	void ClearStencil(uint8_t stencil);
 	void Clear(Framebuffer& framebuffer, const Framebuffer::Clears& clears, const Rect& area);
 	void EndPass();
 	/// Waits for the GPU if a frame has staged so much that it should give the memory back.
@@ -89,15 +98,21 @@ public:
 	{
 		Shader* Program = nullptr;
 		std::array<UniformBuffer*, UniformBuffer::BindingCount> UniformBuffers{};
+		std::array<StorageBuffer*, StorageBuffer::BindingCount> StorageBuffers{};
+		std::array<std::pair<const Texture*, TexturePart>, Gpu::MaxTextureSlots> Images{};
 	} Bound;
 
 	bool Merging;
+	/// From the first OnImGuiRender of a frame to its end.
+	bool IsBuildingUI = false;
 	/// Of the last finished frame.
 	RenderStats Stats;
 
 private:
+	friend class Blitter;
 	friend class DrawScope;
 
+	static Ref<Framebuffer> MakeWindow(const FramebufferSpecification& specification);
 	void StartDevice(Scope<Gpu::Device> device);
 	void EvictResources();
 	/// Gives back the memory of meshes and textures that have gone.
@@ -117,6 +132,7 @@ private:
 
 public:
 	Batcher Batches;
+	Blitter Blits{*this};
 };
 
 }

@@ -145,11 +145,54 @@ ShaderProgram::Feed& ShaderProgram::GetFeed(const VertexArray& mesh, uint64_t la
 	}
 }
 
+ShaderProgram::Shapes ShaderProgram::ChooseShapes(const VertexArray& mesh) const
+{
+	const Glsl::ShaderInterface& interface = GetInterface();
+	const Topology topology = mesh.GetTopology();
+	constexpr std::array<uint8_t, 11> cornersByTopology = {3, 3, 3, 2, 2, 1, 4, 4, 6, 6, 0};
+	const uint8_t corners = cornersByTopology.at(size_t(topology));
+	if (interface.IsCompute())
+		throw Error("it is a compute shader. Run it with RenderCommand::Dispatch.");
+	if (interface.PatchSize > 0)
+	{
+		if (topology == Topology::Patches)
+			return {topology, uint8_t(mesh.GetPatchSize() > 0 ? mesh.GetPatchSize() : interface.PatchSize)};
+		if (topology != Topology::Triangles && topology != Topology::Lines && topology != Topology::Points)
+			throw Error("it tessellates, so the mesh's topology must be Patches, Triangles, Lines or Points");
+		return {Topology::Patches, corners};
+	}
+	if (topology > Topology::Points && m_IsPlaceholder)
+		return {Topology::Triangles};
+	if (topology == Topology::Patches)
+		throw Error("the mesh is made of patches, which need a tess_control and a tess_evaluation stage");
+	if (topology > Topology::Points && interface.GeometryInput == 0)
+		throw Error("the mesh has adjacency, which needs a geometry stage");
+	if (interface.GeometryInput > 0 && interface.GeometryInput != corners)
+	{
+		constexpr std::array names = {"", "points", "lines", "triangles", "lines_adjacency", "", "triangles_adjacency"};
+		throw Error("its geometry stage takes {}, but the mesh has {}. Change its topology, or the 'layout(...) in'.",
+		            names.at(interface.GeometryInput), names.at(corners));
+	}
+	return {topology};
+}
+
 void ShaderProgram::Check(const Gpu::DeviceInfo& device, const Gpu::TargetFormats& formats)
 {
 	if (std::find(m_CheckedFormats.begin(), m_CheckedFormats.end(), formats) != m_CheckedFormats.end())
 		return;
 	const Glsl::ShaderInterface& interface = GetInterface();
+	for (size_t feature = 0; feature < interface.Features.size(); feature++)
+		if (interface.Features[feature])
+			device.Require(GpuFeature(feature), "it");
+	CheckLimit(interface.ImageUnits, "images", device.ImageUnits);
+	CheckLimit(interface.StorageBlocks.size(), "storage blocks", device.StorageBlocks);
+	CheckLimit(interface.GeometryVertices, "vertices from its geometry stage", device.GeometryVertices);
+	CheckLimit(interface.GeometryComponents, "components from its geometry stage", device.GeometryComponents);
+	CheckLimit(interface.SharedBytes, "bytes of shared memory", device.SharedBytes);
+	const auto [x, y, z] = interface.GroupSize;
+	CheckLimit(size_t(x) * y * z, "invocations in a work group", device.MaxGroupInvocations);
+	for (size_t axis = 0; axis < 3; axis++)
+		CheckLimit(interface.GroupSize[axis], "invocations along one axis of a work group", device.MaxGroupSize[axis]);
 	CheckLimit(interface.TextureUnits, "samplers", device.TextureSlots);
 	CheckLimit(interface.VaryingLocations, "varying locations", device.VaryingLocations);
 	for (size_t output = 0; output < interface.Outputs.size(); output++)
@@ -157,15 +200,43 @@ void ShaderProgram::Check(const Gpu::DeviceInfo& device, const Gpu::TargetFormat
 	CheckLimit(interface.InitialValues.size(), "bytes of uniforms", device.UniformBlockBytes);
 	for (const Glsl::UniformBlock& block : interface.Blocks)
 		CheckLimit(block.Size, "bytes in a uniform block", device.UniformBlockBytes);
-	if (const Gpu::ShaderFeatures missing = interface.Features & ~device.Features; missing.any())
-		throw Error("it uses {}, which this GPU lacks",
-		            Gpu::ShaderFeatureNames.at(size_t(std::countr_zero(missing.to_ulong()))));
+	if (interface.WritesLayer && !formats.Layered)
+		throw Error(
+		    "it writes gl_Layer, but the target has no layers. Give Framebuffer::CreateFor a whole cube map or array.");
 
 	for (size_t i = 0; i < formats.ColorCount && !m_IsPlaceholder; i++)
 		if (const auto kind = interface.Outputs[i]; kind && kind != Gpu::GetInfo(formats.Colors[i]).Kind)
 			throw Error("output {} is {}, but that attachment is {}. Make the types agree.", i,
 			            std::array{"float", "int", "uint"}.at(size_t(*kind)), Gpu::GetInfo(formats.Colors[i]).Name);
 	m_CheckedFormats.push_back(formats);
+}
+
+Gpu::ProgramHandle ShaderProgram::GetProgram(Gpu::Device& device, const RecordLayout* layout, bool drawsPoints)
+{
+	Gpu::ProgramHandle& program = m_Programs[{layout ? std::optional(layout->GetID()) : std::nullopt, drawsPoints}];
+	if (program)
+		return program;
+	Glsl::VariantDesc variant{.DrawsPoints = drawsPoints, .WithGlsl = device.GetInfo().WantsGlsl};
+	if (layout)
+	{
+		variant.RecordBytes = layout->GetBytes();
+		variant.Fields = layout->GetFields();
+	}
+	try
+	{
+		return program = device.CreateProgram(Glsl::BuildVariant(m_Compiled, variant));
+	}
+	catch (const Error& error)
+	{
+		throw Error("Shader '{}': {}", m_Name, error.what());
+	}
+}
+
+Gpu::PipelineHandle ShaderProgram::GetComputePipeline(Gpu::Device& device)
+{
+	if (!m_ComputePipeline)
+		m_ComputePipeline = device.CreatePipeline({GetProgram(device, nullptr, false)});
+	return m_ComputePipeline;
 }
 
 Gpu::PipelineHandle ShaderProgram::GetPipeline(Gpu::Device& device, Feed& feed, const PipelineKey& key,
@@ -176,25 +247,14 @@ Gpu::PipelineHandle ShaderProgram::GetPipeline(Gpu::Device& device, Feed& feed, 
 			return pipeline;
 
 	ENGINE_PROFILE_SCOPE("Make pipeline");
-	Gpu::ProgramHandle& program = m_Programs[{key.LayoutID, key.Shape == Topology::Points}];
-	if (!program)
-	{
-		Glsl::VariantDesc variant{.DrawsPoints = key.Shape == Topology::Points, .WithGlsl = device.GetInfo().WantsGlsl};
-		if (layout)
-		{
-			variant.RecordBytes = layout->GetBytes();
-			variant.Fields = layout->GetFields();
-		}
-		try
-		{
-			program = device.CreateProgram(Glsl::BuildVariant(m_Compiled, variant));
-		}
-		catch (const Error& error)
-		{
-			throw Error("Shader '{}': {}", m_Name, error.what());
-		}
-	}
-	Gpu::PipelineDesc desc{program, feed.Layout, key.Shape, key.State, key.Formats, 0};
+	Gpu::PipelineDesc desc{.Program = GetProgram(device, layout, key.Shape.Kind == Topology::Points),
+	                       .Vertices = feed.Layout,
+	                       .Shape = key.Shape.Kind,
+	                       .State = key.State,
+	                       .Formats = key.Formats,
+	                       .WrittenColors = 0,
+	                       .PatchSize = key.Shape.PatchSize,
+	                       .Output = key.Output ? *key.Output : Gpu::OutputState()};
 	for (uint32_t i = 0; i < key.Formats.ColorCount; i++)
 		desc.WrittenColors |= uint32_t(GetInterface().Outputs[i] == Gpu::GetInfo(key.Formats.Colors[i]).Kind) << i;
 	return feed.Pipelines.emplace_back(key, device.CreatePipeline(desc)).second;
@@ -203,6 +263,7 @@ Gpu::PipelineHandle ShaderProgram::GetPipeline(Gpu::Device& device, Feed& feed, 
 void ShaderProgram::DiscardDeviceObjects()
 {
 	m_CheckedFormats.clear();
+	RenderContext::Discard(m_ComputePipeline);
 	for (auto& [layouts, feed] : std::exchange(m_Feeds, {}))
 		for (auto& [key, pipeline] : feed.Pipelines)
 			RenderContext::Discard(pipeline);

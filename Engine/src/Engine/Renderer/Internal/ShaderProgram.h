@@ -18,10 +18,21 @@ void CheckLimit(size_t count, const char* what, uint32_t limit);
 class ShaderProgram : Pinned
 {
 public:
+	/// How a draw joins its vertices.
+	struct Shapes
+	{
+		Topology Kind;
+		uint8_t PatchSize = 0;
+
+		bool operator==(const Shapes&) const = default;
+	};
+
 	struct PipelineKey
 	{
 		RenderState State;
-		Topology Shape;
+		/// See RenderSettings::PipelineOutput.
+		const Gpu::OutputState* Output;
+		Shapes Shape;
 		Gpu::TargetFormats Formats;
 		/// None for a draw without records.
 		std::optional<uint32_t> LayoutID;
@@ -53,13 +64,17 @@ public:
 
 	/// Throws Error, naming the input, if the mesh does not suit the shader.
 	Feed& GetFeed(const VertexArray& mesh, uint64_t layoutHash);
+	/// Throws Error if the shader's stages cannot take the mesh's topology.
+	Shapes ChooseShapes(const VertexArray& mesh) const;
 	/// Throws Error if the device lacks what it needs, or an output does not suit its attachment.
 	void Check(const Gpu::DeviceInfo& device, const Gpu::TargetFormats& formats);
 	Gpu::PipelineHandle GetPipeline(Gpu::Device& device, Feed& feed, const PipelineKey& key,
 	                                const RecordLayout* layout);
+	Gpu::PipelineHandle GetComputePipeline(Gpu::Device& device);
 	void DiscardDeviceObjects();
 
 private:
+	Gpu::ProgramHandle GetProgram(Gpu::Device& device, const RecordLayout* layout, bool drawsPoints);
 	Feed MakeFeed(const VertexArray& mesh);
 	/// For an input that the mesh lacks.
 	Gpu::VertexAttribute UseDefault(Feed& feed, const Glsl::VertexInput& input);
@@ -73,6 +88,7 @@ private:
 	std::vector<Gpu::TargetFormats> m_CheckedFormats;
 	/// By PipelineKey::LayoutID and whether they draw points.
 	std::map<std::pair<std::optional<uint32_t>, bool>, Gpu::ProgramHandle> m_Programs;
+	Gpu::PipelineHandle m_ComputePipeline;
 };
 
 }

@@ -75,7 +75,7 @@ size_t GetBlockBytes(const Glsl::ShaderInterface& interface)
 
 UniformStore::UniformStore(const Shader& shader, const Glsl::ShaderInterface& interface, Detail::UniformCache& cache,
                            bool quiet)
-    : Samplers(interface.Samplers.size()), Units(interface.TextureUnits),
+    : Samplers(interface.Samplers.size()), Units(interface.TextureUnits), ImageUnits(interface.ImageUnits),
       Layout(interface, FindMatrix(interface, Glsl::TransformName)), m_Shader(shader), m_Interface(interface),
       m_Cache(cache), m_Quiet(quiet), m_Block(interface.InitialValues),
       m_Transform(FindMatrix(interface, Glsl::TransformName)),
@@ -91,7 +91,7 @@ UniformStore::UniformStore(const Shader& shader, const Glsl::ShaderInterface& in
 		const Glsl::Sampler& sampler = interface.Samplers[i];
 		Samplers[i].Slot = int(sampler.InitialSlot % Gpu::MaxTextureSlots);
 		if (sampler.Unit)
-			Units[*sampler.Unit] = {&sampler, &Samplers[i], sampler.Shape};
+			(sampler.IsImage ? ImageUnits : Units)[*sampler.Unit] = {&sampler, &Samplers[i], sampler.Shape};
 		const auto element = SplitIndex(sampler.Name);
 		Target& target =
 		    m_Targets.try_emplace(std::string(element ? element->first : sampler.Name), Target{nullptr, i, 0})
@@ -207,7 +207,11 @@ void UniformStore::WriteSlots(const Target& target, const std::byte* slots, uint
 			throw Error("Shader '{}': sampler '{}' was given slot {}, but slots run from 0 to {}", m_Shader.GetName(),
 			            m_Interface.Samplers[target.Element + i].Name, slot, Gpu::MaxTextureSlots - 1);
 		RenderContext* context = RenderContext::Find();
-		if (std::exchange(Samplers[target.Element + i].Slot, slot) != slot && context)
+		if (std::exchange(Samplers[target.Element + i].Slot, slot) == slot || !context)
+			continue;
+		if (m_Interface.Samplers[target.Element + i].IsImage)
+			context->Batches.Flush();
+		else
 			context->Batches.OnTextureChanged();
 	}
 }
@@ -309,22 +313,38 @@ void UniformStore::Remember(const std::string& name, SetterType type, const Targ
 	    key, name.c_str(), Locate(target, 0), &target, target.Value && Layout.GetOffset(target.Value->Owner)};
 }
 
-void UniformStore::SetTexture(std::string_view name, const Ref<const Texture>& texture)
+void UniformStore::SetTexture(std::string_view name, const Ref<const Texture>& texture, TexturePart part)
 {
+	if (part != TexturePart() && texture)
+	{
+		texture->CheckPart(part);
+		if (texture->m_Shape == Gpu::TextureShape::Flat)
+			part.Layer.reset();
+	}
+	else
+		part = {};
 	const auto* found = Find(name);
 	if (found && !found->second.Value)
 	{
-		Ref<const Texture>& direct = Samplers[found->second.Element].Direct;
-		if (direct == texture)
+		SamplerState& state = Samplers[found->second.Element];
+		if (state.Direct == texture && state.Part == part)
 			return;
-		const Ref<const Texture> old = std::exchange(direct, texture);
-		if (RenderContext* context = RenderContext::Find())
+		RenderContext* context = RenderContext::Find();
+		const bool isImage = m_Interface.Samplers[found->second.Element].IsImage;
+		if (isImage && texture)
+			texture->MakeWritable(true);
+		// A batch's key tells neither images nor parts apart.
+		if (context && (isImage || state.Part != part))
+			context->Batches.Flush();
+		state.Part = part;
+		const Ref<const Texture> old = std::exchange(state.Direct, texture);
+		if (context)
 			context->Batches.OnTextureChanged();
 		return;
 	}
 	Report(name,
 	       found ? fmt::format("'{}' is not a sampler, so SetTexture does not fit it", name) : ExplainUnknown(name));
-	m_TexturesByName[std::string(name)] = texture;
+	m_TexturesByName[std::string(name)] = {texture, part};
 }
 
 void UniformStore::SetBlockBinding(std::string_view name, uint32_t binding)
@@ -357,11 +377,11 @@ void UniformStore::TakeValuesFrom(UniformStore& old)
 			values.insert(values.end(), old.Locate(target, i), old.Locate(target, i) + setter->GetBytes());
 		Set(name, SetterType(setter - Setters.data()), values.data(), target.SetCount);
 	}
-	for (const auto& [name, texture] : old.m_TexturesByName)
-		SetTexture(name, texture);
+	for (const auto& [name, given] : old.m_TexturesByName)
+		SetTexture(name, given.first, given.second);
 	for (size_t i = 0; i < old.Samplers.size(); i++)
 		if (old.Samplers[i].Direct)
-			SetTexture(old.m_Interface.Samplers[i].Name, old.Samplers[i].Direct);
+			SetTexture(old.m_Interface.Samplers[i].Name, old.Samplers[i].Direct, old.Samplers[i].Part);
 	for (const auto& [name, binding] : old.m_BindingsByName)
 		SetBlockBinding(name, binding);
 	m_Reported = old.m_Reported;

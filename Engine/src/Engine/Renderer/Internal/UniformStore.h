@@ -24,10 +24,11 @@ public:
 		int Slot = 0;
 		/// Overrides the slot.
 		Ref<const Texture> Direct;
+		TexturePart Part;
 		bool WarnedEmpty = false;
 	};
 
-	/// A sampler that the shader reads.
+	/// A sampler or an image that the shader uses.
 	struct TextureUnit
 	{
 		const Glsl::Sampler* Declared;
@@ -43,7 +44,7 @@ public:
 
 	/// `values` holds `count` tightly packed values.
 	void Set(std::string_view name, Detail::SetterType type, const std::byte* values, size_t count);
-	void SetTexture(std::string_view name, const Ref<const Texture>& texture);
+	void SetTexture(std::string_view name, const Ref<const Texture>& texture, TexturePart part);
 	void SetLayer(const TextureUnit& unit, float layer);
 	void SetBlockBinding(std::string_view name, uint32_t binding);
 
@@ -89,7 +90,7 @@ public:
 	Gpu::BufferSlice StageBlock(CommandRecorder& recorder, bool withRecord);
 
 	std::vector<SamplerState> Samplers;
-	std::vector<TextureUnit> Units;
+	std::vector<TextureUnit> Units, ImageUnits;
 	std::vector<uint32_t> BlockBindings;
 	RecordLayout Layout;
 	/// Of the last object in its window.
@@ -144,7 +145,7 @@ private:
 
 	// What was set under names that this version lacks, in case the next has them.
 	StringMap<Unmatched> m_Unmatched;
-	StringMap<Ref<const Texture>> m_TexturesByName;
+	StringMap<std::pair<Ref<const Texture>, TexturePart>> m_TexturesByName;
 	StringMap<uint32_t> m_BindingsByName;
 	std::set<std::string, std::less<>> m_Reported;
 };

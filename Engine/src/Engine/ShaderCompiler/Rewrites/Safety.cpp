@@ -1,35 +1,94 @@
 #include "Engine/ShaderCompiler/Rewrites/Safety.h"
 
 #include "Engine/Core/Error.h"
-#include "Engine/ShaderCompiler/PositionProof.h"
+#include "Engine/ShaderCompiler/Rewrites/Storage.h"
 #include "Engine/ShaderCompiler/SpirvTypes.h"
 
 #include <spirv-tools/libspirv.hpp>
 
+#include <map>
 #include <sstream>
 
 namespace Engine::Glsl {
 
+/// A control stage must index its outputs by gl_InvocationID itself.
+static bool IsOwnOutput(const Module& module, Id array, Id index)
+{
+	return module[module[array].Type].Args[0] == spv::StorageClassOutput && module[index].Op == spv::OpLoad &&
+	       module[index].Args[0] == module.FindBuiltIn(spv::BuiltInInvocationId);
+}
+
+/// Returns a bool that says whether all the indices were in range, or 0 if that is certain or not `wanted`.
+static Id ClampChain(Module& module, Module::Cursor chain, bool wanted)
+{
+	Id type = module.GetPointee(chain->Args[0]), allInRange = 0;
+	for (Id& index : std::span(chain->Args).subspan(1))
+	{
+		const Instruction& whole = module[type];
+		const std::optional<uint32_t> constant = module.GetConstant(index);
+		const std::optional<uint32_t> count =
+		    whole.Op == spv::OpTypeArray ? module.GetConstant(whole.Args[1]) : CountParts(module, type);
+		type = GetPartType(module, type, constant.value_or(0));
+		if (!count || (constant && *constant < *count))
+			continue;
+		if (&index == &chain->Args[1] && IsOwnOutput(module, chain->Args[0], index))
+			continue;
+
+		const Id uint = module.UInt();
+		// Only a block's own member can be an array without a length.
+		const Id length = *count > 0 ? module.UIntConstant(*count)
+		                             : module.Insert(chain, spv::OpArrayLength, uint,
+		                                             {chain->Args[0], module.GetConstant(chain->Args[1]).value_or(0)});
+		const Id last = *count > 0 ? module.UIntConstant(*count - 1)
+		                           : module.Insert(chain, spv::OpISub, uint, {length, module.UIntConstant(1)});
+		index = module.ToUInt(chain, index);
+		const Id inRange = module.Insert(chain, spv::OpULessThan, module.Bool(), {index, length});
+		index = module.Insert(chain, spv::OpSelect, uint, {inRange, index, last});
+		if (wanted)
+			allInRange = allInRange == 0
+			                 ? inRange
+			                 : module.Insert(chain, spv::OpLogicalAnd, module.Bool(), {allInRange, inRange});
+	}
+	return allInRange;
+}
+
+/// Makes an instruction of `block` run only if the condition holds, and give 0 otherwise. Returns the label after it.
+static Module::Cursor RunOnlyIf(Module& module, Module::Cursor at, Id block, Id condition)
+{
+	const Instruction original = *at;
+	const auto rest = module.Erase(at);
+	const Id taken = module.NewId(), merge = module.NewId();
+	module.RedirectPhis(rest, block, merge);
+	module.Insert(rest, spv::OpSelectionMerge, 0, {merge, spv::SelectionControlMaskNone});
+	module.Insert(rest, spv::OpBranchConditional, 0, {condition, taken, merge});
+	module.Insert(rest, spv::OpLabel, 0, {}, taken);
+	const Id result = module.Insert(rest, original.Op, original.Type, original.Args);
+	module.Insert(rest, spv::OpBranch, 0, {merge});
+	module.Insert(rest, spv::OpLabel, 0, {}, merge);
+	const auto label = std::prev(rest);
+	if (result != 0)
+		module.Insert(rest, spv::OpPhi, original.Type,
+		              {result, taken, module.Intern(spv::OpConstantNull, {}, original.Type), block}, original.Result);
+	return label;
+}
+
 void ClampIndices(Module& module)
 {
+	std::map<Id, Id> conditions;
+	Id block = 0;
 	for (auto at = module.Code.begin(); at != module.Code.end(); ++at)
 	{
-		if (at->Op != spv::OpAccessChain)
-			continue;
-		Id type = module.GetPointee(at->Args[0]);
-		for (Id& index : std::span(at->Args).subspan(1))
+		if (at->Op == spv::OpLabel)
+			block = at->Result;
+		else if (at->Op == spv::OpAccessChain)
 		{
-			const Id indexType = module[index].Type;
-			const std::optional<uint32_t> constant = module.GetConstant(index);
-			const std::optional<uint32_t> length = module[type].Op == spv::OpTypeArray
-			                                           ? module.GetConstant(module[type].Args[1])
-			                                           : CountParts(module, type);
-			type = GetPartType(module, type, constant.value_or(0));
-			if (!length || (constant && *constant < *length) || module[indexType].Args[0] != 32)
-				continue;
-			const Id last = module.Intern(spv::OpConstant, {*length - 1}, indexType);
-			const Id inRange = module.Insert(at, spv::OpULessThan, module.Intern(spv::OpTypeBool, {}), {index, last});
-			index = module.Insert(at, spv::OpSelect, indexType, {inRange, index, last});
+			if (const Id inRange = ClampChain(module, at, IsStorageBlock(module, at->Args[0])))
+				conditions[at->Result] = inRange;
+		}
+		else if (at->WritesMemory() && conditions.contains(at->Args[0]))
+		{
+			at = RunOnlyIf(module, at, block, conditions[at->Args[0]]);
+			block = at->Result;
 		}
 	}
 }
@@ -55,9 +114,9 @@ static std::string NameCapability(spv::Capability capability)
 	return word;
 }
 
-static std::optional<Gpu::ShaderFeature> ToFeature(const Module& module, spv::Capability capability)
+static std::optional<GpuFeature> ToFeature(const Module& module, spv::Capability capability)
 {
-	using enum Gpu::ShaderFeature;
+	using enum GpuFeature;
 	switch (capability)
 	{
 	case spv::CapabilityShader:
@@ -70,7 +129,14 @@ static std::optional<Gpu::ShaderFeature> ToFeature(const Module& module, spv::Ca
 	case spv::CapabilitySampleRateShading:
 	case spv::CapabilityInterpolationFunction: return SampleShading;
 	case spv::CapabilityImageGatherExtended: return GatherOffsets;
-	case spv::CapabilityGeometry: return PrimitiveID;
+	case spv::CapabilityGeometry: return GeometryShaders;
+	case spv::CapabilityTessellation: return Tessellation;
+	case spv::CapabilityGeometryPointSize:
+	case spv::CapabilityTessellationPointSize: return GeneratedPoints;
+	case spv::CapabilitySampledCubeArray:
+	case spv::CapabilityImageCubeArray: return CubeArrays;
+	case spv::CapabilityStorageImageExtendedFormats:
+	case spv::CapabilityStorageImageWriteWithoutFormat: return MoreImageFormats;
 	case spv::CapabilityDrawParameters:
 		throw Error("gl_DrawID, gl_BaseVertex and gl_BaseInstance are always 0 here. Write 0 in their place.");
 	default: RefuseFeature(module, NameCapability(capability));
@@ -85,13 +151,8 @@ void CollectFeatures(const Module& module, ShaderInterface& interface)
 			RefuseFeature(module, reinterpret_cast<const char*>(instruction.Args.data()));
 		if (instruction.Op != spv::OpCapability)
 			continue;
-		const auto feature = ToFeature(module, spv::Capability(instruction.Args[0]));
-		if (feature)
+		if (const auto feature = ToFeature(module, spv::Capability(instruction.Args[0])))
 			interface.Features.set(size_t(*feature));
-		if (const auto output = FindVertexOutput(module, spv::BuiltInClipDistance);
-		    output && feature == Gpu::ShaderFeature::ClipDistances)
-			interface.ClipDistances =
-			    CountParts(module, GetPartType(module, module.GetPointee(output->first), output->second));
 	}
 }
 

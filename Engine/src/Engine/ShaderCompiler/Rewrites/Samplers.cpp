@@ -2,6 +2,7 @@
 
 #include "Engine/Core/Error.h"
 #include "Engine/ShaderCompiler/Glslang.h"
+#include "Engine/ShaderCompiler/Rewrites/Storage.h"
 #include "Engine/ShaderCompiler/SpirvTypes.h"
 
 #include <algorithm>
@@ -33,36 +34,59 @@ uint32_t CountSamplers(const Module& module, Id type, uint32_t parts = UINT32_MA
 	return count;
 }
 
+ImageFormat ToImageFormat(const std::string& name, spv::ImageFormat format)
+{
+	switch (format)
+	{
+	case spv::ImageFormatUnknown: return ImageFormat::Automatic;
+	case spv::ImageFormatR8: return ImageFormat::R8;
+	case spv::ImageFormatRg8: return ImageFormat::RG8;
+	case spv::ImageFormatRgba8: return ImageFormat::RGBA8;
+	case spv::ImageFormatR16f: return ImageFormat::R16F;
+	case spv::ImageFormatRg16f: return ImageFormat::RG16F;
+	case spv::ImageFormatRgba16f: return ImageFormat::RGBA16F;
+	case spv::ImageFormatR32f: return ImageFormat::R32F;
+	case spv::ImageFormatRg32f: return ImageFormat::RG32F;
+	case spv::ImageFormatRgba32f: return ImageFormat::RGBA32F;
+	case spv::ImageFormatR32i: return ImageFormat::R32I;
+	case spv::ImageFormatR32ui: return ImageFormat::R32UI;
+	default:
+		throw Error("no texture has the format of image '{}'. Use r8, rg8, rgba8, r16f, rg16f, rgba16f, r32f, rg32f, "
+		            "rgba32f, r32i or r32ui.",
+		            name);
+	}
+}
+
 Sampler DescribeSampler(const Module& module, const std::string& name, Id type)
 {
 	const Instruction& definition = module[type];
 	if (definition.Op == spv::OpTypeImage && definition.Args[1] == spv::DimSubpassData)
 		throw Error("'{}' is a {}", name, SubpassInputAdvice);
-	if (definition.Op == spv::OpTypeImage && definition.Args[5] == 2)
-		throw Error("'{}' is an image or a separate sampler: a storage image, which the engine does not have. Read "
-		            "through a sampler2D, and write by drawing to a Framebuffer.",
-		            name);
-	if (definition.Op != spv::OpTypeSampledImage)
+	const bool isImage = definition.Op == spv::OpTypeImage && definition.Args[5] == 2;
+	if (definition.Op != spv::OpTypeSampledImage && !isImage)
 		throw Error("'{}' is a {}", name, SeparateSamplerAdvice);
 
-	const Words& image = module[definition.Args[0]].Args;
-	const bool cube = image[1] == spv::DimCube, shadow = image[2] == 1, arrayed = image[3] != 0,
-	           multisampled = image[4] != 0;
-	if ((image[1] != spv::Dim2D && !cube) || (arrayed && cube) || multisampled ||
-	    ((cube || arrayed) && (shadow || GetKind(module, image[0]) != NumberKind::Float)))
-		throw Error("no texture fits the type of '{}'. Use sampler2D, isampler2D, usampler2D, sampler2DShadow, "
-		            "sampler2DArray or samplerCube.",
-		            name);
+	const Words& image = isImage ? definition.Args : module[definition.Args[0]].Args;
+	Sampler sampler{.Name = name,
+	                .Kind = GetKind(module, image[0]),
+	                .Shadow = image[2] == 1,
+	                .Multisampled = image[4] != 0,
+	                .IsImage = isImage,
+	                .Format = ToImageFormat(name, spv::ImageFormat(image[6]))};
+	const bool arrayed = image[3] != 0;
 	using enum Gpu::TextureShape;
-	return {name,
-	        0,
-	        GetKind(module, image[0]),
-	        cube      ? Cube
-	        : arrayed ? Array
-	                  : Flat,
-	        shadow,
-	        std::nullopt,
-	        !cube && !arrayed && !shadow};
+	if (image[1] == spv::DimCube)
+		sampler.Shape = arrayed ? CubeArray : Cube;
+	else if (image[1] == spv::Dim3D)
+		sampler.Shape = Volume;
+	else if (image[1] == spv::Dim2D && !(sampler.Multisampled && (arrayed || isImage)))
+		sampler.Shape = arrayed ? Array : Flat;
+	else
+		throw Error(
+		    "no texture fits the type of '{}'. Use one that is 2D, 2DArray, 3D, Cube or CubeArray, or a sampler2DMS.",
+		    name);
+	sampler.FitsLayers = sampler.Shape == Flat && !sampler.Shadow && !sampler.Multisampled && !isImage;
+	return sampler;
 }
 
 /// The stage's samplers are numbered in the order declared. Wherever the code refers to one, that becomes its number,
@@ -70,7 +94,10 @@ Sampler DescribeSampler(const Module& module, const std::string& name, Id type)
 class SamplerFlattener
 {
 public:
-	SamplerFlattener(Module& module, ShaderInterface& interface) : m_Module(module), m_Interface(interface) {}
+	SamplerFlattener(Module& module, Stage stage, ShaderInterface& interface)
+	    : m_Module(module), m_Stage(stage), m_Interface(interface)
+	{
+	}
 
 	void Run()
 	{
@@ -84,6 +111,7 @@ public:
 			m_NextSlot =
 			    IsDefaultBlock(m_Module, root) ? std::nullopt : m_Module.GetDecoration(root, spv::DecorationBinding);
 			m_Choices[root] = {m_Module.GetPointee(root), {uint32_t(m_Leaves.size())}};
+			m_Root = root;
 			Collect(m_Module.GetPointee(root), m_Module.GetName(root));
 		}
 
@@ -94,6 +122,9 @@ public:
 				at = Rewrite(at);
 		}
 
+		for (const Leaf& leaf : m_Leaves)
+			if (leaf.Variable != 0 && m_Interface.Samplers[leaf.Sampler].IsImage)
+				QualifyImage(leaf);
 		for (const Id root : roots)
 			if (!IsDefaultBlock(m_Module, root))
 				m_Module.Remove(root);
@@ -108,7 +139,9 @@ private:
 	{
 		Id Type;
 		size_t Sampler;
-		Id Variable = 0;
+		/// The variable that the user declared it in, and the one that it gets.
+		Id Root, Variable = 0;
+		bool IsRead = false, IsWritten = false;
 	};
 
 	/// A sampler that code refers to, or else a struct or array by its first sampler.
@@ -129,7 +162,7 @@ private:
 			return;
 		const uint32_t parts = CountParts(m_Module, type);
 		if (parts == 0)
-			m_Leaves.push_back({type, Declare(DescribeSampler(m_Module, name, type))});
+			m_Leaves.push_back({type, Declare(DescribeSampler(m_Module, name, type)), m_Root});
 		for (uint32_t part = 0; part < parts; part++)
 			Collect(GetPartType(m_Module, type, part),
 			        m_Module[type].Op == spv::OpTypeArray
@@ -150,7 +183,10 @@ private:
 			samplers.push_back(sampler);
 			return samplers.size() - 1;
 		}
-		if (known->Kind != sampler.Kind || known->Shape != sampler.Shape || known->Shadow != sampler.Shadow)
+		const auto typeOf = [](const Sampler& of) {
+			return std::tie(of.Kind, of.Shape, of.Shadow, of.Multisampled, of.IsImage, of.Format);
+		};
+		if (typeOf(*known) != typeOf(sampler))
 			throw Error("the stages give sampler '{}' different types", sampler.Name);
 		return size_t(known - samplers.begin());
 	}
@@ -159,16 +195,39 @@ private:
 	{
 		if (leaf.Variable != 0)
 			return leaf.Variable;
-		std::optional<uint32_t>& unit = m_Interface.Samplers[leaf.Sampler].Unit;
-		if (!unit)
-			unit = m_Interface.TextureUnits++;
+		Sampler& sampler = m_Interface.Samplers[leaf.Sampler];
+		if (!sampler.Unit)
+			sampler.Unit = (sampler.IsImage ? m_Interface.ImageUnits : m_Interface.TextureUnits)++;
 		if (m_Interface.TextureUnits > Gpu::MaxTextureSlots)
 			throw Error("it reads more than {} samplers", Gpu::MaxTextureSlots);
+		if (m_Interface.ImageUnits > Gpu::MaxImageUnits)
+			throw Error("it uses more than {} images", Gpu::MaxImageUnits);
 		leaf.Variable = m_Module.AddVariable(spv::StorageClassUniformConstant, leaf.Type);
-		m_Module.SetName(leaf.Variable, fmt::format("engine_Sampler{}", *unit));
-		m_Module.Decorate(leaf.Variable, spv::DecorationDescriptorSet, {Gpu::TextureSet});
-		m_Module.Decorate(leaf.Variable, spv::DecorationBinding, {*unit});
+		// OpenGL's linker compares the qualifiers of images that have one name, and those differ by stage.
+		m_Module.SetName(leaf.Variable, sampler.IsImage
+		                                    ? fmt::format("engine_{}_Image{}", GetName(m_Stage), *sampler.Unit)
+		                                    : fmt::format("engine_Sampler{}", *sampler.Unit));
+		m_Module.Decorate(leaf.Variable, spv::DecorationDescriptorSet,
+		                  {sampler.IsImage ? Gpu::ImageSet : Gpu::TextureSet});
+		m_Module.Decorate(leaf.Variable, spv::DecorationBinding, {*sampler.Unit});
 		return leaf.Variable;
+	}
+
+	/// `readonly` and `writeonly` follow from what the code does, whether or not the user wrote them.
+	void QualifyImage(const Leaf& leaf)
+	{
+		for (const spv::Decoration kept : {spv::DecorationCoherent, spv::DecorationVolatile})
+			if (m_Module.GetDecoration(leaf.Root, kept))
+				m_Module.Decorate(leaf.Variable, kept);
+		if (!leaf.IsRead)
+			m_Module.Decorate(leaf.Variable, spv::DecorationNonReadable);
+		if (!leaf.IsWritten)
+		{
+			m_Module.Decorate(leaf.Variable, spv::DecorationNonWritable);
+			return;
+		}
+		m_Interface.Samplers[leaf.Sampler].IsWritten = true;
+		NoteStorageWrite(m_Stage, m_Interface);
 	}
 
 	/// GLSL has no recursion, so there is such an order. It settles what a parameter may be before its function is
@@ -198,7 +257,13 @@ private:
 		for (auto parameter = std::next(function); parameter->Op == spv::OpFunctionParameter; ++parameter)
 		{
 			if (m_Choices.contains(parameter->Result))
+			{
 				parameter->Type = m_Module.UInt();
+				for (const spv::Decoration qualifier :
+				     {spv::DecorationCoherent, spv::DecorationVolatile, spv::DecorationRestrict,
+				      spv::DecorationNonReadable, spv::DecorationNonWritable})
+					m_Module.Undecorate(parameter->Result, qualifier);
+			}
 			signature.push_back(parameter->Type);
 		}
 		function->Args[1] = m_Module.Intern(spv::OpTypeFunction, signature);
@@ -233,8 +298,8 @@ private:
 		if (!constant)
 		{
 			index = m_Module.ToUInt(at, index);
-			const Id inRange = m_Module.Insert(at, spv::OpULessThan, m_Module.Intern(spv::OpTypeBool, {}),
-			                                   {index, m_Module.UIntConstant(parts)});
+			const Id inRange =
+			    m_Module.Insert(at, spv::OpULessThan, m_Module.Bool(), {index, m_Module.UIntConstant(parts)});
 			index = m_Module.Insert(at, spv::OpSelect, uint, {inRange, index, m_Module.UIntConstant(0)});
 			step = m_Module.Insert(at, spv::OpIMul, uint, {index, step});
 		}
@@ -273,7 +338,8 @@ private:
 			m_Block = at->Result;
 		if (at->Op == spv::OpFunctionCall)
 			PassNumbers(*at);
-		const bool refers = at->Op == spv::OpAccessChain || at->Op == spv::OpLoad || ReadsImage(at->Op);
+		const bool refers = at->Op == spv::OpAccessChain || at->Op == spv::OpLoad ||
+		                    at->Op == spv::OpImageTexelPointer || ReadsImage(at->Op);
 		if (!refers || !m_Choices.contains(at->Args[0]))
 			return std::next(at);
 
@@ -305,23 +371,29 @@ private:
 	/// Repeats the instruction at `use` for each sampler that it may read.
 	Module::Cursor ReadChosen(Module::Cursor use, const Choice& choice)
 	{
-		// An array cannot be projected, and lavapipe gathers from one with offsets in another way.
-		if ((use->Op >= spv::OpImageSampleProjImplicitLod && use->Op <= spv::OpImageSampleProjDrefExplicitLod) ||
-		    (use->Op == spv::OpImageGather && use->Args.size() > 3))
-			for (const uint32_t number : choice.Numbers)
-				m_Interface.Samplers[m_Leaves.at(number).Sampler].FitsLayers = false;
-		const auto rest = std::next(use);
-		if (choice.Numbers.size() == 1)
+		const bool isAtomic = use->Op == spv::OpImageTexelPointer;
+		for (const uint32_t number : choice.Numbers)
 		{
-			use->Args[0] = LoadSampler(use, *choice.Numbers.begin(), choice.ImageOnly);
+			Leaf& leaf = m_Leaves.at(number);
+			leaf.IsRead |= isAtomic || use->Op == spv::OpImageRead;
+			leaf.IsWritten |= isAtomic || use->Op == spv::OpImageWrite;
+			// An array cannot be projected, and lavapipe gathers from one with offsets in another way.
+			if ((use->Op >= spv::OpImageSampleProjImplicitLod && use->Op <= spv::OpImageSampleProjDrefExplicitLod) ||
+			    (use->Op == spv::OpImageGather && use->Args.size() > 3))
+				m_Interface.Samplers[leaf.Sampler].FitsLayers = false;
+		}
+		const auto rest = std::next(use);
+		if (const uint32_t only = *choice.Numbers.begin(); choice.Numbers.size() == 1)
+		{
+			use->Args[0] = isAtomic ? GetVariable(m_Leaves.at(only)) : LoadSampler(use, only, choice.ImageOnly);
 			return rest;
 		}
+		if (isAtomic)
+			throw Error("the image of an atomic operation is chosen as the shader runs. Name each image by itself.");
 		const Instruction original = *use;
 		m_Module.Erase(use);
 		const Id merge = m_Module.NewId();
-		for (auto later = rest; later->Op != spv::OpFunctionEnd; ++later)
-			if (later->Op == spv::OpPhi)
-				std::replace(later->Args.begin(), later->Args.end(), m_Block, merge);
+		m_Module.RedirectPhis(rest, m_Block, merge);
 
 		m_Module.Insert(rest, spv::OpSelectionMerge, 0, {merge, spv::SelectionControlMaskNone});
 		m_Module.Insert(rest, spv::OpSwitch, 0, {choice.Selector});
@@ -339,7 +411,8 @@ private:
 			m_Module.Insert(rest, spv::OpBranch, 0, {merge});
 		}
 		m_Block = m_Module.Insert(rest, spv::OpLabel, 0, {}, merge);
-		m_Module.Insert(rest, spv::OpPhi, original.Type, results, original.Result);
+		if (original.Result != 0)
+			m_Module.Insert(rest, spv::OpPhi, original.Type, results, original.Result);
 		return rest;
 	}
 
@@ -353,12 +426,13 @@ private:
 	}
 
 	Module& m_Module;
+	Stage m_Stage;
 	ShaderInterface& m_Interface;
 	std::vector<Leaf> m_Leaves;
 	std::map<Id, Choice> m_Choices;
 	std::map<Id, Module::Cursor> m_Functions;
 	std::optional<uint32_t> m_NextSlot;
-	Id m_Block = 0;
+	Id m_Root = 0, m_Block = 0;
 };
 
 }
@@ -368,9 +442,9 @@ bool IsDefaultBlock(const Module& module, Id variable)
 	return module.GetName(module.GetPointee(variable)) == "gl_DefaultUniformBlock";
 }
 
-void FlattenSamplers(Module& module, ShaderInterface& interface)
+void FlattenSamplers(Module& module, Stage stage, ShaderInterface& interface)
 {
-	SamplerFlattener(module, interface).Run();
+	SamplerFlattener(module, stage, interface).Run();
 }
 
 }

@@ -8,7 +8,7 @@ namespace Engine::Glsl {
 
 void CollectVertexInputs(Module& vertex, ShaderInterface& interface);
 /// A varying matches by location if both stages give one, and otherwise by name.
-void LinkVaryings(Module& vertex, Module& fragment, ShaderInterface& interface);
+void LinkVaryings(Module& writer, Gpu::Stage writing, Module& reader, Gpu::Stage reading, ShaderInterface& interface);
 void CollectFragmentOutputs(Module& fragment, ShaderInterface& interface);
 
 }

@@ -33,7 +33,7 @@ static std::map<Id, uint32_t> TurnIntoArrays(Module& code, const ShaderInterface
 	for (const Id variable : code.GetVariables(spv::StorageClassUniformConstant))
 	{
 		const auto layer = layerOfUnit.find(code.GetDecoration(variable, spv::DecorationBinding).value_or(UINT32_MAX));
-		if (layer == layerOfUnit.end())
+		if (layer == layerOfUnit.end() || code.GetDecoration(variable, spv::DecorationDescriptorSet) != Gpu::TextureSet)
 			continue;
 		constexpr size_t arrayed = 3;
 		Words image = code[code[code.GetPointee(variable)].Args[0]].Args;

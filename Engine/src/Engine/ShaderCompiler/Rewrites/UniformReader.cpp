@@ -127,7 +127,7 @@ Id UniformReader::ReadRecords(Module::Cursor at, Id first, uint32_t row)
 	if (m_Records == 0)
 	{
 		m_Records = AddBlock("Records", m_Code.AddGlobal(spv::OpTypeRuntimeArray, {RowType()}),
-		                     spv::DecorationBufferBlock, Gpu::RecordSet);
+		                     spv::DecorationBufferBlock, Gpu::StorageSet);
 		m_Code.Decorate(m_Code.GetPointee(m_Records), spv::DecorationNonWritable, {}, 0);
 	}
 	return ReadBlock(at, m_Records, first, row);
@@ -149,9 +149,9 @@ Id UniformReader::AddBlock(std::string_view name, Id rows, spv::Decoration kind,
 	const Id type = m_Code.AddGlobal(spv::OpTypeStruct, {rows});
 	m_Code.Decorate(type, spv::DecorationOffset, {0}, 0);
 	m_Code.Decorate(type, kind);
-	m_Code.SetName(type, fmt::format("engine_{}{}Block", m_StageName, name));
+	m_Code.SetName(type, fmt::format("engine_{}_{}Block", m_StageName, name));
 	const Id variable = m_Code.AddVariable(spv::StorageClassUniform, type);
-	m_Code.SetName(variable, fmt::format("engine_{}{}", m_StageName, name));
+	m_Code.SetName(variable, fmt::format("engine_{}_{}", m_StageName, name));
 	m_Code.Decorate(variable, spv::DecorationDescriptorSet, {set});
 	m_Code.Decorate(variable, spv::DecorationBinding, {0});
 	return variable;

@@ -3,6 +3,7 @@
 #include "Engine/Core/Base.h"
 #include "Engine/Core/Error.h"
 #include "Engine/ShaderCompiler/Rewrites/Samplers.h"
+#include "Engine/ShaderCompiler/Rewrites/Storage.h"
 #include "Engine/ShaderCompiler/SpirvTypes.h"
 
 #include <algorithm>
@@ -61,7 +62,7 @@ static uint32_t DeclareUniform(Module& module, const std::string& name, Id type,
 	const uint32_t offset =
 	    AlignUp(uniforms.empty() ? 0 : uniforms.back().Offset + uniforms.back().Size, extent.Alignment);
 	if (offset + extent.Size > Gpu::MaxUniformBlockBytes)
-		throw Error("its uniforms take more than the limit of {} bytes. Put large data in a texture.",
+		throw Error("its uniforms take more than the limit of {} bytes. Put large data in a storage buffer.",
 		            Gpu::MaxUniformBlockBytes);
 	uniforms.push_back({name, description, offset, extent.Size, extent.Alignment});
 	interface.InitialValues.resize(AlignUp(offset + extent.Size, 16u));
@@ -121,7 +122,7 @@ void CollectUniformBlocks(Module& module, const LooseBlocks& loose, std::string_
 {
 	for (const Id variable : module.GetVariables(spv::StorageClassUniform))
 	{
-		if (loose.contains(variable))
+		if (loose.contains(variable) || IsStorageBlock(module, variable))
 			continue;
 		if (!module.IsUsed(variable))
 		{
@@ -132,9 +133,6 @@ void CollectUniformBlocks(Module& module, const LooseBlocks& loose, std::string_
 		const std::string name = module.GetName(StripArrays(module, type));
 		if (module[type].Op == spv::OpTypeArray)
 			throw Error("'{}' is an array of blocks. Use one block that holds an array.", name);
-		if (!module.GetDecoration(type, spv::DecorationBlock))
-			throw Error("'{}' is a storage buffer, which the engine does not have. Use a uniform block or a texture.",
-			            name);
 
 		const UniformBlock block{name, module.GetDecoration(variable, spv::DecorationBinding).value_or(0),
 		                         MeasureStruct(module, type)};
@@ -156,8 +154,8 @@ void CollectUniformBlocks(Module& module, const LooseBlocks& loose, std::string_
 		module.Decorate(variable, spv::DecorationDescriptorSet, {Gpu::UniformSet});
 		module.Decorate(variable, spv::DecorationBinding, {uint32_t(index) + 1});
 		// Names of its own in each stage keep OpenGL's linker from comparing the two.
-		module.SetName(type, fmt::format("engine_{}Block{}", stageName, variable));
-		module.SetName(variable, fmt::format("engine_{}Data{}", stageName, variable));
+		module.SetName(type, fmt::format("engine_{}_Block{}", stageName, variable));
+		module.SetName(variable, fmt::format("engine_{}_Data{}", stageName, variable));
 	}
 }
 

@@ -10,7 +10,7 @@ namespace Engine::Glsl {
 /// For each of a stage's blocks of loose uniforms, the index in ShaderInterface::Uniforms of each member.
 using LooseBlocks = std::map<Id, std::vector<uint32_t>>;
 
-/// Adds a stage's loose uniforms and push constants to `interface`, joining those of the same name in both stages.
+/// Adds a stage's loose uniforms and push constants to `interface`, joining those of the same name in other stages.
 LooseBlocks CollectLooseUniforms(Module& module, const Words& initializers, ShaderInterface& interface);
 
 /// Adds the uniform blocks that a stage reads to `interface`, and numbers their bindings.

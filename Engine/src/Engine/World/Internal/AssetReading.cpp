@@ -5,11 +5,6 @@
 
 namespace Engine {
 
-static auto GetSampling(const TextureSpecification& settings)
-{
-	return std::array{int(settings.MinFilter), int(settings.MagFilter), int(settings.Wrap)};
-}
-
 std::filesystem::path FieldReader::ToPath(std::string_view name, const Json& json)
 {
 	if (!json.is_string())
@@ -27,7 +22,16 @@ void FieldReader::TakeSampling(std::string_view name, Json& object, TextureSpeci
 {
 	FieldReader fields(m_File, m_Version);
 	fields.Start(name, object);
+	if (object.contains("wrap"))
+		settings.WrapV.reset();
 	fields.Choice("wrap", settings.Wrap, SceneFormat::WrapNames);
+	TextureWrap wrapV = settings.GetWraps()[1];
+	fields.Choice("wrapV", wrapV, SceneFormat::WrapNames);
+	settings.WrapV = wrapV == settings.Wrap ? std::nullopt : std::optional(wrapV);
+	fields("border", settings.BorderColor);
+	int anisotropy = int(settings.Anisotropy);
+	fields("anisotropy", anisotropy);
+	settings.Anisotropy = uint32_t(anisotropy);
 	const auto pair = fields.Take("filters");
 	if (!pair)
 		return;
@@ -58,17 +62,16 @@ Ref<Texture2D> FieldReader::LoadModelTexture(std::string_view name, Json& json)
 	Ref<Texture2D> texture = model->GetTexture(part);
 	TextureSpecification wanted = texture->GetFileSettings();
 	TakeSampling(name, json, wanted);
-	if (GetSampling(wanted) == GetSampling(texture->GetSpecification()))
+	if (wanted.HashSampling() == texture->GetSpecification().HashSampling())
 		return texture;
 
 	// Other scenes share that texture, so other sampling takes a copy.
-	const std::string variant = fmt::format("{}", fmt::join(GetSampling(wanted), ","));
+	const std::string variant = fmt::format("{},", wanted.HashSampling());
 	if (model->IsLoaded())
 		texture = Assets::Get<Texture2D>(model->GetFullPath(), variant + part, [&](const std::filesystem::path&) {
 			return LoadModel(json, variant)->GetTexture(part);
 		});
-	texture->SetFilter(wanted.MinFilter, wanted.MagFilter);
-	texture->SetWrap(wanted.Wrap);
+	texture->SetSampling(wanted);
 	return texture;
 }
 
@@ -87,7 +90,7 @@ Ref<Texture2D> FieldReader::LoadTexture(std::string_view name, Json& json)
 	const Json file = fields.Take("file").value_or(Json());
 	fields.Choice("format", settings.Format, SceneFormat::FormatNames);
 	fields("mips", settings.GenerateMips);
-	fields.RefuseLeftovers({"file", "format", "mips", "filters", "wrap"});
+	fields.RefuseLeftovers({"file", "format", "mips", "filters", "wrap", "wrapV", "border", "anisotropy"});
 	return Texture2D::GetShared(ToPath("file", file), settings);
 }
 
@@ -105,12 +108,15 @@ Ref<void> FieldReader::LoadAsset(std::string_view name, Json& json, const AssetK
 	}
 	case AssetKind::Form::Shader:
 	{
-		if (!json.is_array() || json.size() != 2)
+		if (!json.is_array() || json.size() < 2)
 			return Assets::Get<Shader>(ToPath(name, json));
-		const std::filesystem::path fragment = ToPath(name, json[1]);
-		return Assets::Get<Shader>(
-		    ToPath(name, json[0]), Assets::Identify(fragment).string(),
-		    [&](const std::filesystem::path& vertex) { return Shader::Create(vertex, fragment); });
+		std::vector<std::filesystem::path> paths;
+		std::string variant;
+		for (const Json& file : json)
+			variant += Assets::Identify(paths.emplace_back(ToPath(name, file))).string() + '\n';
+		return Assets::Get<Shader>(paths[0], variant, [&](const std::filesystem::path&) {
+			return paths.size() == 2 ? Shader::Create(paths[0], paths[1]) : Shader::CreateFromFiles(paths);
+		});
 	}
 	default: return kind.Load(ToPath(name, json));
 	}

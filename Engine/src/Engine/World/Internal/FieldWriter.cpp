@@ -149,9 +149,16 @@ const std::string& FieldWriter::QuotePath(std::string_view field, const std::fil
 
 static std::string DescribeSampling(const TextureSpecification& settings)
 {
-	return fmt::format(
+	std::string text = fmt::format(
 	    R"(, "filters": ["{}", "{}"], "wrap": "{}")", SceneFormat::FilterNames.at(size_t(settings.MinFilter)),
 	    SceneFormat::FilterNames.at(size_t(settings.MagFilter)), SceneFormat::WrapNames.at(size_t(settings.Wrap)));
+	if (const TextureWrap wrapV = settings.GetWraps()[1]; wrapV != settings.Wrap)
+		text += fmt::format(R"(, "wrapV": "{}")", SceneFormat::WrapNames.at(size_t(wrapV)));
+	if (const glm::vec4 border = settings.BorderColor; border != TextureSpecification().BorderColor)
+		text += fmt::format(R"(, "border": [{}, {}, {}, {}])", border.r, border.g, border.b, border.a);
+	if (settings.Anisotropy != 0)
+		text += fmt::format(R"(, "anisotropy": {})", settings.Anisotropy);
+	return text;
 }
 
 static std::string DescribeOrigin(const std::string& quotedModel, const ModelOrigin& origin,
@@ -192,9 +199,12 @@ std::string FieldWriter::DescribeAsset(std::string_view field, const Ref<void>& 
 	}
 	case AssetKind::Form::Shader:
 	{
-		const std::vector<std::filesystem::path> paths = static_cast<const Shader*>(asset.get())->GetFullPaths();
-		return paths.size() == 2 ? fmt::format("[{}, {}]", QuotePath(field, paths[0]), QuotePath(field, paths[1]))
-		                         : QuotePath(field, paths.empty() ? "" : paths[0]);
+		std::vector<std::string> paths;
+		for (const std::filesystem::path& path : static_cast<const Shader*>(asset.get())->GetFullPaths())
+			paths.push_back(QuotePath(field, path));
+		if (paths.size() > 1)
+			return fmt::format("[{}]", fmt::join(paths, ", "));
+		return paths.empty() ? QuotePath(field, "") : paths[0];
 	}
 	default:
 	{

@@ -21,7 +21,8 @@ std::vector<std::string_view> FindEntities(std::string_view text);
 
 inline constexpr std::array FilterNames = {"linear", "nearest"};
 inline constexpr std::array WrapNames = {"repeat", "mirrored repeat", "clamp to edge", "clamp to border"};
-inline constexpr std::array FormatNames = {"automatic", "R8",   "RG8",     "RGB8", "RGBA8", "SRGBA8",
-                                           "RGBA16F",   "R32F", "RGBA32F", "R32I", "R32UI", "depth"};
+inline constexpr std::array FormatNames = {"automatic", "R8",    "RG8",   "RGB8",        "RGBA8", "SRGBA8",
+                                           "RGBA16F",   "RG16F", "R16F",  "R32F",        "RG32F", "RGBA32F",
+                                           "R32I",      "R32UI", "depth", "depthStencil"};
 
 }

@@ -24,7 +24,7 @@ struct Batch
 	UniformStore* Uniforms;
 	ShaderProgram* Program;
 	ShaderProgram::Feed* Feed;
-	Topology Shape;
+	ShaderProgram::Shapes Shape;
 	Gpu::Draw Draw;
 	/// The RecordLayout that its textures are bound for. Its pipeline is made only when it is first drawn.
 	uint32_t LayoutID;

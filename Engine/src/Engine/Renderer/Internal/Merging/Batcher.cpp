@@ -59,6 +59,26 @@ void Batcher::Add(Shader& shader, VertexArray& mesh, const glm::mat4* transform,
 	                     &m_MeshChanges[1]};
 }
 
+void Batcher::Dispatch(Shader& shader, const std::array<uint32_t, 3>& groups)
+{
+	if (!shader.m_Program->GetInterface().IsCompute())
+		throw Error("it has no '#type compute' stage. Draw with it instead.");
+	for (size_t axis = 0; axis < groups.size(); axis++)
+		CheckLimit(groups[axis], "work groups along one axis", m_Context.GetDeviceInfo().MaxGroups[axis]);
+	shader.m_Program->Check(m_Context.GetDeviceInfo(), {});
+	if (std::ranges::count(groups, 0u) > 0)
+		return;
+
+	m_Context.EndPass();
+	CommandRecorder& recorder = m_Context.GetRecorder();
+	m_TextureKeys.clear();
+	m_Resolver.UseTextures(*shader.m_Uniforms, m_TextureKeys);
+	Gpu::Dispatch dispatch{m_Resolver.ResolveBindings(shader, false), groups};
+	dispatch.Pipeline = shader.m_Program->GetComputePipeline(recorder.GetDevice());
+	recorder.List.Commands.emplace_back(dispatch);
+	recorder.DropPass(); // What it uses may be changed again without ending a pass.
+}
+
 void Batcher::TakeOpenRun()
 {
 	Detail::OpenRun& open = Detail::g_OpenRun;
@@ -77,7 +97,10 @@ const Detail::MeshPart* Batcher::Route(Shader& shader, VertexArray& mesh, const 
                                        const DrawRange& range)
 {
 	const Glsl::ShaderInterface& interface = shader.m_Program->GetInterface();
-	bool merged = m_Context.Merging && range.Instances == 1 && !interface.ReadsInstanceIndex;
+	// A draw that writes has a pass to itself, which is what orders it against the draws around it.
+	if (interface.WritesStorage)
+		m_Context.EndPass();
+	bool merged = m_Context.Merging && range.Instances == 1 && interface.CanMerge;
 	uint64_t meshes = mesh.m_Placed.Kind;
 	const Detail::MeshPart* part = &mesh.m_Placed.Whole;
 	if (meshes == 0 || range != DrawRange() || interface.ReadsVertexIndex)
@@ -107,6 +130,11 @@ const Detail::MeshPart* Batcher::Route(Shader& shader, VertexArray& mesh, const 
 				std::memcpy(uniforms.GetRecord(), transform, sizeof *transform);
 			Batch alone = MakeBatch(key, mesh, false);
 			m_Queue.DrawAlone(alone, mesh, *part, range.Instances);
+			if (interface.WritesStorage)
+			{
+				m_Context.GetRecorder().NoteStorageWrite();
+				m_Context.EndPass();
+			}
 			return nullptr;
 		}
 		uniforms.LastBatch = m_Batches.FindOrAdd(key, m_TextureKeys, [&] { return MakeBatch(key, mesh, true); });
@@ -160,7 +188,7 @@ Batch Batcher::MakeBatch(const BatchKey& key, const VertexArray& mesh, bool merg
 	            shader.m_Uniforms.get(),
 	            shader.m_Program.get(),
 	            &feed,
-	            mesh.GetTopology(),
+	            shader.m_Program->ChooseShapes(mesh),
 	            m_Resolver.Resolve(shader, placement, feed, merged),
 	            shader.m_Uniforms->Layout.GetID()};
 	if (merged)

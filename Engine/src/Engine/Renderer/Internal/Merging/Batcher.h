@@ -20,6 +20,7 @@ public:
 
 	/// Adds an object. With a transform it is a Submit, and leaves a run open for the next.
 	void Add(Shader& shader, VertexArray& mesh, const glm::mat4* transform, const DrawRange& range);
+	void Dispatch(Shader& shader, const std::array<uint32_t, 3>& groups);
 	/// Makes the next object look at the bound state again.
 	void CloseRun()
 	{

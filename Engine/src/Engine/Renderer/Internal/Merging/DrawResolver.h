@@ -8,6 +8,7 @@
 
 namespace Engine {
 
+class Framebuffer;
 class RenderContext;
 
 /// Checks a draw against everything that is bound, and turns it into the device's terms. Whatever would be undefined
@@ -43,6 +44,8 @@ public:
 
 	/// All of a draw but its pipeline, records and commands. Its textures must be in use already.
 	Gpu::Draw Resolve(Shader& shader, const MeshPlacement& mesh, const ShaderProgram::Feed& feed, bool merged);
+	/// The part of that which a dispatch has too.
+	Gpu::Bindings ResolveBindings(Shader& shader, bool merged);
 	/// Binds the whole array for each unit whose layer is now per-object.
 	void BindArrays(Gpu::Draw& draw, const UniformStore& uniforms) const;
 
@@ -57,22 +60,29 @@ private:
 	{
 		if (!texture)
 			return UINT64_MAX;
-		const TextureSpecification& settings = texture->GetSpecification();
-		const uint32_t sampling =
-		    uint32_t(settings.Wrap) * 4 + uint32_t(settings.MinFilter) * 2 + uint32_t(settings.MagFilter);
-		return texture->m_Seat.Home << 20 | (unit.Layer ? 0 : texture->m_Seat.Layer << 4) | sampling;
+		return (texture->m_Seat.Home << 16 | (unit.Layer ? 0 : texture->m_Seat.Layer)) + texture->m_SamplingHash;
 	}
 
 	void CheckViewport(const Rect& viewport) const;
-	void AddUniformBuffers(Gpu::Draw& draw, Shader& shader, bool merged);
-	void AddTextures(Gpu::Draw& draw, const Shader& shader, bool merged);
+	/// Returns its number in the list.
+	uint32_t AddOutputState(const Glsl::ShaderInterface& interface) const;
+	Gpu::Range AddUniformBuffers(Shader& shader, bool merged);
+	Gpu::Range AddStorageBuffers(const Glsl::ShaderInterface& interface) const;
+	Gpu::Range AddTextures(const Shader& shader, bool merged);
+	Gpu::Range AddImages(const Shader& shader) const;
+	/// Why a sampler or an image cannot use that part of a texture. It is empty if it can.
+	std::string FindMisfit(const Shader& shader, const Glsl::Sampler& sampler, const Texture& texture,
+	                       const TexturePart& part) const;
 	/// The unit's texture, or else a blank one. Throws Error if it has one that it cannot read.
-	const Texture& ChooseTexture(const Shader& shader, const UniformStore::TextureUnit& unit);
+	std::pair<const Texture*, TexturePart> ChooseTexture(const Shader& shader, const UniformStore::TextureUnit& unit);
+	Gpu::SamplerDesc DescribeSampler(const Shader& shader, const Glsl::Sampler& sampler, const Texture& texture,
+	                                 const TexturePart& part) const;
 	/// What an empty slot reads as: opaque black, as in OpenGL.
 	const Texture& GetBlank(const Glsl::Sampler& sampler);
 
 	RenderContext& m_Context;
 	std::map<std::pair<ImageFormat, Gpu::TextureShape>, Ref<Texture>> m_Blanks;
+	std::map<ImageFormat, Ref<Framebuffer>> m_BlankSamples;
 };
 
 }

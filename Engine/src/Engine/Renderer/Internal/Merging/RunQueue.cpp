@@ -70,7 +70,8 @@ void RunQueue::DrawAlone(Batch& batch, VertexArray& mesh, const Detail::MeshPart
 	CommandRecorder& recorder = m_Context.GetRecorder();
 	batch.Draw.Command = {part.Count, instances, part.First, part.BaseVertex};
 	batch.Draw.Pipeline = batch.Program->GetPipeline(
-	    recorder.GetDevice(), *batch.Feed, {batch.Key.State, batch.Shape, m_Context.GetTargetFormats()}, nullptr);
+	    recorder.GetDevice(), *batch.Feed,
+	    {batch.Key.State, m_Context.Settings.PipelineOutput, batch.Shape, m_Context.GetTargetFormats()}, nullptr);
 	recorder.AddDraw(batch.Draw, batch.Key.State.Depth != DepthTest::Off);
 	CountDraws(batch.Key, 1, false);
 }
@@ -78,7 +79,7 @@ void RunQueue::DrawAlone(Batch& batch, VertexArray& mesh, const Detail::MeshPart
 void RunQueue::GiveCuller(Batch& batch)
 {
 	batch.Culler.reset();
-	if (batch.Shape == Topology::Points) // A point's size reaches past its position.
+	if (batch.Shape.Kind == Topology::Points) // A point's size reaches past its position.
 		return;
 	const std::optional<VertexArray::PositionAttribute>& position = batch.Feed->Position;
 	const std::optional<UniformStore::Placing> placing = position ? batch.Uniforms->FindPlacing() : std::nullopt;
@@ -338,9 +339,11 @@ void RunQueue::FinishDraw()
 			batch.Draw.Pipeline = {};
 		}
 		if (!batch.Draw.Pipeline)
-			batch.Draw.Pipeline = batch.Program->GetPipeline(
-			    recorder.GetDevice(), *batch.Feed,
-			    {batch.Key.State, batch.Shape, m_Context.GetTargetFormats(), layout.GetID()}, &layout);
+			batch.Draw.Pipeline =
+			    batch.Program->GetPipeline(recorder.GetDevice(), *batch.Feed,
+			                               {batch.Key.State, m_Context.Settings.PipelineOutput, batch.Shape,
+			                                m_Context.GetTargetFormats(), layout.GetID()},
+			                               &layout);
 		batch.Draw.Records = m_DrawRecords;
 		CountDraws(batch.Key, m_Commands.Finish(batch.Draw, recorder, batch.Key.State.Depth != DepthTest::Off), true);
 	}
