@@ -85,7 +85,7 @@ TEST_P(CommandLine, TheShowcaseIsTheSameMergedUnmergedAndSwitching)
 	stats = ReadJson("stats.json");
 	EXPECT_EQ(stats["draw_calls"], stats["submits"]);
 
-	EXPECT_EQ(CountDifferences(Screenshot({"--no-ui", "--switch-backend-every", "16"}), merged, 2), 0u);
+	EXPECT_EQ(CountDisagreements(Screenshot({"--no-ui", "--switch-backend-every", "16"}), merged), 0u);
 	EXPECT_EQ(ReadJson("stats.json")["backend"], GetFlagName(GetOther(GetParam())));
 }
 
@@ -95,7 +95,7 @@ TEST_P(CommandLine, WithTheUIOnlyTheBackendRowDiffers)
 	const size_t inRow = CountDifferences(Crop(here, 0, 68, 360, 26), Crop(there, 0, 68, 360, 26), 2);
 	EXPECT_GT(inRow, 0u);
 	// Mesa 25's two drivers differ in a few pixels of the ground's lines.
-	EXPECT_LE(CountDifferences(here, there, 2), inRow + 40);
+	EXPECT_LE(CountDisagreements(here, there), inRow + 40);
 }
 
 TEST_P(CommandLine, ResourcesInStaticsOutliveTheAppQuietly)

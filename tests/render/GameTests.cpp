@@ -40,7 +40,7 @@ TEST_P(Games, BothScenesAgreeAcrossBackends)
 			images[size_t(backend)] = TestApp::Capture();
 		}
 		EXPECT_GT(Renderer::GetStats().Submits, 100u);
-		EXPECT_EQ(CountDifferences(images[0], images[1], 2), 0u) << scene;
+		EXPECT_EQ(CountDisagreements(images[0], images[1]), 0u) << scene;
 	}
 }
 

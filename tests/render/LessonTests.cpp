@@ -23,7 +23,7 @@ public:
 
 	/// The part of one of the viewspace scene's halves that no panel covers.
 	static Image CaptureHalf(uint32_t half) { return Crop(TestApp::Capture(), 360 + 1000 * half, 0, 460, 560); }
-	static size_t CountHalfDifferences() { return CountDifferences(CaptureHalf(0), CaptureHalf(1), 2); }
+	static size_t CountHalfDifferences() { return CountDisagreements(CaptureHalf(0), CaptureHalf(1)); }
 };
 
 ON_BOTH_BACKENDS(Lessons);

@@ -438,6 +438,8 @@ TEST_P(Merging, UniformsThatChangedOnceDoNotKeepOthersOutOfTheRecord)
 
 TEST_P(Merging, VertexAndPrimitiveNumbersStartAtZeroInEachMesh)
 {
+	App();
+	SKIP_WITHOUT(GeometryShaders);
 	const Ref<Shader> shader =
 	    Shader::Create("numbers",
 	                   "in vec3 p; uniform mat4 u_Transform; out float v; void main() { v = gl_VertexID; gl_Position = "

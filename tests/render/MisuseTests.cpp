@@ -118,7 +118,7 @@ TEST_P(Misuse, NullsAndWrongSizes)
 	EXPECT_EQ(BufferLayout({shrunk}).GetStride(), 16u);
 
 	const Ref<Framebuffer> target = Framebuffer::Create({8, 8, {ImageFormat::R8, ImageFormat::RGBA32F}});
-	EXPECT_ERROR(target->Resize(16000, 16000), "over the limit");
+	EXPECT_ERROR(target->Resize(16000, 16000), "16000x16000");
 	EXPECT_EQ(target->GetColorAttachment(0)->GetWidth(), 8u) << "the one that would have fitted";
 }
 

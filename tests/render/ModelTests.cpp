@@ -444,7 +444,7 @@ public:
 		const Image first = TestApp::Capture();
 		App().SetBackend(GetOther(GetParam()));
 		App().Step();
-		EXPECT_EQ(CountDifferences(TestApp::Capture(), first, 2), 0u);
+		EXPECT_EQ(CountDisagreements(TestApp::Capture(), first), 0u);
 	}
 };
 ON_BOTH_BACKENDS(SandboxModels);

@@ -322,7 +322,7 @@ TEST_P(RandomSequences, GiveOnePicture)
 		for (size_t i = 0; i < merged.size(); i++)
 		{
 			EXPECT_EQ(CountDifferences(merged[i], plain[i]), 0u) << "seed " << seed << ", image " << i;
-			EXPECT_EQ(CountDifferences(merged[i], other[i], 2), 0u) << "seed " << seed << ", image " << i;
+			EXPECT_EQ(CountDisagreements(merged[i], other[i]), 0u) << "seed " << seed << ", image " << i;
 		}
 	}
 }

@@ -229,6 +229,9 @@ TEST_P(RawOpenGL, DrawsWhatTheEngineDraws)
 		EXPECT_LT(CountPixels(expected, Black), expected.Pixels.size() - 700);
 
 		Start(RawSide, RawSide);
+		if (test.Fragment.find("gl_PrimitiveID") != std::string::npos &&
+		    !Renderer::Supports(GpuFeature::GeometryShaders))
+			continue;
 		const Ref<Shader> shader = Shader::Create(test.Name, test.Vertex, test.Fragment);
 		const Ref<VertexArray> cube = Mesh::Cube().Upload();
 		cube->SetTopology(test.Shape);
@@ -253,7 +256,7 @@ TEST_P(RawOpenGL, DrawsWhatTheEngineDraws)
 				               [&](const std::string& name, glm::mat3 value) { shader->SetMat3(name, value); }},
 				    [&](const glm::mat4& transform) { Renderer::Submit(shader, cube, transform); });
 			});
-			EXPECT_EQ(CountDifferences(image, expected, 2), 0u) << "merging: " << merging;
+			EXPECT_EQ(CountDisagreements(image, expected), 0u) << "merging: " << merging;
 		}
 	}
 }

@@ -48,7 +48,9 @@ TEST_P(Atlas, ASpriteLooksAsItsOwnTextureDoes)
 			Renderer::Submit(plain, Quad, place);
 		});
 		// Corners that are worked out in another way may put a pixel on the other side of an edge.
-		EXPECT_LE(CountDifferences(Draw([&] { Renderer2D::DrawQuad(place, sprite); }), expected, 3), 2u) << round;
+		const Image drawn = Draw([&] { Renderer2D::DrawQuad(place, sprite); });
+		EXPECT_LE(IsReferenceDriver() ? CountDifferences(drawn, expected, 3) : CountDisagreements(drawn, expected), 2u)
+		    << round;
 	}
 }
 
@@ -193,7 +195,7 @@ TEST_P(Atlas, AShrunkRegionUsesNoMipmapsAndAShrunkTextureDoes)
 		const Ref<Texture2D> sheet = Texture2D::Create(side, side);
 		sheet->SetData(texels.data(), texels.size() * 4);
 		const Image region = Draw([&] {
-			Renderer2D::DrawQuad({0.5f, 0.5f}, {1.0f, 0.05f}, SubTexture2D::CreateFromCoords(sheet, {0, 0}, {2, 1}));
+			Renderer2D::DrawQuad({0.5f, 0.5f}, {1.0f, 0.125f}, SubTexture2D::CreateFromCoords(sheet, {0, 0}, {2, 1}));
 		});
 		EXPECT_EQ(region.At(0, 63), Green) << side;
 

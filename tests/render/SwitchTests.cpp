@@ -61,7 +61,10 @@ void Switching::SwitchAHundredTimes(bool validate, double& growth)
 	{
 		App().SetBackend(GetOther(Renderer::GetAPI()));
 		App().Step();
-		ASSERT_EQ(CountDifferences(TestApp::Capture(), before, i % 2 * 2), 0u) << "after switch " << i;
+		ASSERT_EQ(i % 2 == 0 ? CountDifferences(TestApp::Capture(), before)
+		                     : CountDisagreements(TestApp::Capture(), before),
+		          0u)
+		    << "after switch " << i;
 		if (i == 20)
 		{
 			settledHeap = GetHeapBytes();

@@ -2,10 +2,6 @@
 
 #include "support/Support.h"
 
-#define SKIP_WITHOUT(feature)                                                                                          \
-	if (!Renderer::Supports(GpuFeature::feature))                                                                      \
-	GTEST_SKIP() << "this GPU lacks " #feature
-
 /// For tests that make their calls outside any frame.
 class GpuTest : public BackendTest
 {

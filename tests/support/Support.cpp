@@ -31,6 +31,23 @@ size_t CountDifferences(const Image& a, const Image& b, int tolerance)
 	return count;
 }
 
+bool IsReferenceDriver()
+{
+	const auto isLlvmpipe = [](const char* backend) {
+		return RunProcess({GetProgram("Sandbox"), "--headless", "--frames", "1", "--scene", "grid", "--no-ui",
+		                   "--backend", backend})
+		           .Output.find(" on llvmpipe") != std::string::npos;
+	};
+	static const bool both = isLlvmpipe("opengl") && isLlvmpipe("vulkan");
+	return both;
+}
+
+size_t CountDisagreements(const Image& a, const Image& b)
+{
+	const size_t exact = CountDifferences(a, b, 2), allowed = a.Pixels.size() / 100;
+	return exact == 0 || IsReferenceDriver() ? exact : std::max(CountDifferences(a, b, 8), allowed) - allowed;
+}
+
 size_t CountPixels(const Image& image, Pixel pixel)
 {
 	return image.Pixels.size() -

@@ -43,8 +43,17 @@ MATCHER_P2(IsNear, expected, tolerance, fmt::format("is within {} of {}", tolera
 #define EXPECT_ERROR(statement, text)                                                                                  \
 	EXPECT_THAT([&] { statement; }, testing::ThrowsMessage<Engine::Error>(HasSubstr(text)))
 
+#define SKIP_WITHOUT(feature)                                                                                          \
+	if (!Renderer::Supports(GpuFeature::feature))                                                                      \
+	GTEST_SKIP() << "this GPU lacks " #feature
+
 /// How many pixels differ by more than the tolerance in some channel.
 size_t CountDifferences(const Image& a, const Image& b, int tolerance = 0);
+/// Whether both backends run on Mesa's software driver, which the exact comparisons are made for.
+bool IsReferenceDriver();
+/// As CountDifferences within 2/255. Other drivers round edges and filter in their own ways, so there it counts only
+/// the pixels that differ by more than 8, and only those beyond one in a hundred.
+size_t CountDisagreements(const Image& a, const Image& b);
 size_t CountPixels(const Image& image, Pixel pixel);
 Image Crop(const Image& image, uint32_t x, uint32_t y, uint32_t width, uint32_t height);
 

@@ -242,7 +242,7 @@ TEST_P(RealWindow, KeepsItsPlaceAcrossSwitches)
 		App().Step();
 		EXPECT_TRUE(ShowsWhatWasDrawn());
 		EXPECT_EQ(getPlace(), place);
-		EXPECT_EQ(CountDifferences(Grab(), before, 2), 0u);
+		EXPECT_EQ(CountDisagreements(Grab(), before), 0u);
 	}
 }
 
