@@ -22,6 +22,7 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 		"${display_packages[@]}" "${deb_packages[@]}" git lua5.4 libgtest-dev libgmock-dev
 		xdotool x11-apps x11-utils openbox wmctrl fonts-droid-fallback
 	)
+	wayland_packages=(weston libwayland-egl1)
 	lint_packages=(clang-format clang-tidy shellcheck)
 	sanitizer_packages=(clang libclang-rt-dev llvm)
 	windows_packages=(g++-mingw-w64-x86-64-posix)
@@ -34,6 +35,14 @@ fail() {
 	exit 1
 }
 
+as_root() {
+	if ((EUID == 0)); then "$@"; else sudo "$@"; fi
+}
+
+update_package_lists() {
+	as_root apt-get update -qq >&2
+}
+
 # Installs those of the named Debian packages that are missing.
 install_packages() {
 	if ! command -v apt-get >/dev/null || ! command -v dpkg-query >/dev/null; then
@@ -41,19 +50,16 @@ install_packages() {
 		echo "  $*" >&2
 		return
 	fi
-	local package missing=() as_root=()
+	local package missing=()
 	for package in "$@"; do
 		[[ $(dpkg-query -W -f='${db:Status-Status} ' "$package" 2>/dev/null) =~ (^| )installed ]] || missing+=("$package")
 	done
 	((${#missing[@]} > 0)) || return 0
 
 	echo "Installing: ${missing[*]}" >&2
-	if ((EUID != 0)); then
-		command -v sudo >/dev/null || fail "There is no sudo here. As root, run: apt-get install ${missing[*]}"
-		as_root=(sudo)
-	fi
-	"${as_root[@]}" apt-get update -qq >&2
-	"${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
+	((EUID == 0)) || command -v sudo >/dev/null || fail "There is no sudo here. As root, run: apt-get install ${missing[*]}"
+	update_package_lists
+	as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
 }
 
 # Builds a target of the release preset. Further arguments go to CMake's configure step.
@@ -62,6 +68,14 @@ build() {
 	shift
 	cmake -S "$root" --preset release --log-level=WARNING "$@" >/dev/null
 	cmake --build "$root/build/release" --target "$target" >&2
+}
+
+# Points both backends at Mesa's software drivers, whose pictures the tests know. VK_ICD_FILENAMES is kept if it is set.
+use_reference_drivers() {
+	local vulkan=(/usr/share/vulkan/icd.d/lvp_icd*.json) egl=/usr/share/glvnd/egl_vendor.d/50_mesa.json
+	export LIBGL_ALWAYS_SOFTWARE=1 __GLX_VENDOR_LIBRARY_NAME=mesa
+	[[ ! -f $egl ]] || export __EGL_VENDOR_LIBRARY_FILENAMES=$egl
+	[[ ! -f ${vulkan[0]} ]] || export VK_ICD_FILENAMES=${VK_ICD_FILENAMES:-$(IFS=: && echo "${vulkan[*]}")}
 }
 
 # Runs a command on a display of its own.

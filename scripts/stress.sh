@@ -20,6 +20,7 @@ shift || true
 case $command in
 sanitize)
 	build_sanitized Tests Fuzzers
+	use_reference_drivers
 	with_virtual_display ctest --test-dir build/sanitize --parallel "$(nproc)" --output-on-failure --no-tests=error \
 		--timeout 900 --exclude-regex '^(Docs|Package)\.' "$@"
 	;;

@@ -210,7 +210,7 @@ int main(int argc, char** argv)
 try
 {
 	Options options;
-	std::vector<std::string> known = {"launch", "scene", "models"};
+	std::vector<std::string> known = {"launch", "scene", "models", "compute"};
 	for (const Bench::WorkloadInfo& workload : Bench::ListWorkloads())
 		known.emplace_back(workload.Name);
 	CLI::App flags("Times the engine beside raw OpenGL.");
@@ -231,11 +231,14 @@ try
 			good &= RunWorkload(workload, options);
 	if (IsChosen(options.Workloads, "launch"))
 		RunLaunches();
-	for (const auto& [name, program] : {std::pair{"scene", "BenchScene"}, {"models", "BenchModels"}})
+	for (const auto& [name, program] :
+	     {std::pair{"scene", "BenchScene"}, {"models", "BenchModels"}, {"compute", "BenchGpu"}})
 	{
 		if (!IsChosen(options.Workloads, name))
 			continue;
-		const Process::Result result = RunProcess({"env", "GALLIUM_NOOP=1", GetProgram(program)});
+		const bool needsDriver = name == std::string_view("compute");
+		const Process::Result result =
+		    RunProcess({"env", needsDriver ? "GALLIUM_NOOP=0" : "GALLIUM_NOOP=1", GetProgram(program)});
 		if (result.Status != 0)
 			throw Engine::Error("{} failed: {}", program, result.Output);
 		fmt::print("\n{}", result.Output);

@@ -15,11 +15,14 @@ target_compile_features(EmptyWindow PRIVATE cxx_std_20)
 add_executable(BenchScene SceneBench.cpp)
 target_link_libraries(BenchScene PRIVATE TestProcess)
 
+add_executable(BenchGpu GpuBench.cpp)
+target_link_libraries(BenchGpu PRIVATE Engine::Engine EngineVendor)
+
 add_executable(BenchModels ModelBench.cpp)
 target_link_libraries(BenchModels PRIVATE TestProcess $<TARGET_LINKER_FILE:assimp::assimp>)
 add_executable(Bench Bench.cpp)
 target_link_libraries(Bench PRIVATE TestProcess BenchWorkloads CLI11::CLI11)
-add_dependencies(Bench BenchEngine BenchOpenGL BenchScene BenchModels EmptyWindow Sandbox)
+add_dependencies(Bench BenchEngine BenchOpenGL BenchScene BenchGpu BenchModels EmptyWindow Sandbox)
 
 if(ENGINE_BENCH_PEERS)
 	pkg_check_modules(peers REQUIRED IMPORTED_TARGET openscenegraph-osgViewer sfml-graphics gl)

@@ -53,6 +53,14 @@ TEST_P(Compute, InvocationsPastTheEndWriteNothing)
 	    1);
 	EXPECT_THAT(values->GetData<int>(), ElementsAre(7, 8, 9));
 	EXPECT_THAT(counts->GetData<int>(), ElementsAre(63, 5, 3)) << "a skipped atomic gives 0";
+
+	const Ref<StorageBuffer> structs = StorageBuffer::Create(24, 0);
+	RenderCommand::Dispatch(
+	    MakeCompute(
+	        "layout(local_size_x = 64) in; struct S { int a; int b[2]; }; buffer B { S s[]; };"
+	        "void main() { int i = int(gl_GlobalInvocationID.x); S old = s[i]; old.a = i; old.b[1] = 5; s[i] = old; }"),
+	    1);
+	EXPECT_THAT(structs->GetData<int>(), ElementsAre(0, 0, 5, 1, 0, 5));
 }
 
 TEST_P(Compute, SharedMemoryAndSwappedBindingsGiveAPrefixSum)

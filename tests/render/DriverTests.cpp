@@ -1,6 +1,6 @@
 // Choosing a GPU, and what real drivers and displays ask of us.
 #include "support/DriverHooks.h"
-#include "support/GpuTest.h"
+#include "support/Support.h"
 
 #include <Engine/App/GpuChoice.h>
 
@@ -186,6 +186,27 @@ TEST_P(VulkanDrivers, APortabilityDeviceIsListedAndToldThatWeKnow)
 
 using RealWindowDrivers = Drivers;
 INSTANTIATE_TEST_SUITE_P(On, RealWindowDrivers, testing::Values(Backend::Vulkan));
+
+TEST_P(RealWindowDrivers, BestPracticesFindsNoBroadBarrierAndNoNeedlessStore)
+{
+	const std::filesystem::path settings = Folder.Write(
+	    "settings.txt", "khronos_validation.enables = VK_VALIDATION_FEATURE_ENABLE_BEST_PRACTICES_EXT\n"
+	                    "khronos_validation.report_flags = error,warn,perf\nkhronos_validation.debug_action = "
+	                    "VK_DBG_LAYER_ACTION_LOG_MSG\n");
+	for (const char* scene : {"showcase", "lighting", "planet", "particles"})
+	{
+		const Process::Result result = RunProcess(
+		    {"env", "VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation", "VK_LAYER_SETTINGS_PATH=" + settings.string(),
+		     GetProgram("Sandbox"), "--backend", "vulkan", "--size", "320x200", "--frames", "4", "--scene", scene});
+		EXPECT_EQ(result.Status, 0);
+		EXPECT_THAT(result.Output, HasSubstr("specialuse-extension")) << "or the layer was not listening";
+		std::istringstream lines(result.Output);
+		for (std::string line; std::getline(lines, line);)
+			for (const char* mended :
+			     {"pipeline-stage-flags", "redundant-store", "StoreOpDontCare", "SemaphoreCount", "sharing-mode"})
+				EXPECT_THAT(line, testing::Not(HasSubstr(mended))) << scene;
+	}
+}
 
 TEST_P(RealWindowDrivers, AFailedSwapchainTriesTheNextGpuAndThenLeavesTheOldBackend)
 {

@@ -26,7 +26,7 @@ TEST_P(SandboxPanel, TheBackendSwitchesInPlace)
 	const Image before = CaptureScene();
 	ClickWidget(fmt::format("Sandbox/{}", GetName(GetOther(GetParam()))));
 	EXPECT_EQ(Renderer::GetAPI(), GetOther(GetParam()));
-	EXPECT_EQ(CountDifferences(CaptureScene(), before, 2), 0u);
+	EXPECT_EQ(CountDisagreements(CaptureScene(), before), 0u);
 }
 
 TEST_P(SandboxPanel, NoSceneLeavesStateOrResourcesBehind)
@@ -51,6 +51,23 @@ TEST_P(SandboxPanel, NoSceneLeavesStateOrResourcesBehind)
 		EXPECT_EQ(RenderCommand::GetState(), RenderState()) << scene.Name;
 		EXPECT_EQ(CountDifferences(CaptureScene(), before), 0u) << scene.Name;
 		EXPECT_EQ(countTextures(), textures) << scene.Name;
+	}
+}
+
+TEST_P(SandboxPanel, TheGpuLessonsGoOnAcrossASwitch)
+{
+	for (const std::string scene : {"particles", "planet"})
+	{
+		Open(scene.c_str(), false, 0.0, 320, 180);
+		App().Step();
+		const Image before = TestApp::Capture();
+		App().SetBackend(GetOther(GetParam()));
+		const bool couldDraw = scene == "particles" || Renderer::Supports(GpuFeature::Tessellation);
+		App().Step();
+		if (!couldDraw || (scene == "planet" && !Renderer::Supports(GpuFeature::Tessellation)))
+			continue;
+		EXPECT_GT(before.At(190, 85).g, 100) << scene;
+		EXPECT_LE(CountDisagreements(TestApp::Capture(), before), before.Pixels.size() / 1000) << scene;
 	}
 }
 

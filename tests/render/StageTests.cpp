@@ -108,8 +108,8 @@ TEST_P(Stages, AllFiveFromTheirOwnFilesAreSavedWithAScene)
 	         "a.tcs",
 	         "layout(vertices = 3) out; uniform float share; in float a[]; out float b[]; out float scratch[];"
 	         "void main() { scratch[gl_InvocationID] = share; barrier(); b[gl_InvocationID] = a[0] + scratch[2];"
-	         "gl_out[gl_InvocationID].gl_Position = gl_in[gl_InvocationID].gl_Position; gl_TessLevelOuter = float[](1, "
-	         "1, 1, 1); gl_TessLevelInner[0] = 1; }"),
+	         "gl_out[gl_InvocationID].gl_Position = gl_in[gl_InvocationID].gl_Position; "
+	         "gl_TessLevelOuter[gl_InvocationID] = 1; gl_TessLevelInner[0] = 1; }"),
 	     Folder.Write("a.tese.glsl", "layout(triangles) in; uniform float share; in float b[]; out float c;"
 	                                 "void main() { c = b[0] + share; gl_Position = mat3x4(gl_in[0].gl_Position, "
 	                                 "gl_in[1].gl_Position, gl_in[2].gl_Position) * gl_TessCoord; }"),

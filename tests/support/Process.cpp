@@ -61,8 +61,13 @@ Process::Result Process::Wait()
 	int status = 0;
 	rusage usage{};
 	wait4(std::exchange(m_ID, 0), &status, 0, &usage);
-	return {WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status),
-	        Engine::Files::Read(m_Folder / "output", size_t(1) << 30), size_t(usage.ru_maxrss) * 1024};
+	return {WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status), PeekOutput(),
+	        size_t(usage.ru_maxrss) * 1024};
+}
+
+std::string Process::PeekOutput() const
+{
+	return Engine::Files::Read(m_Folder / "output", size_t(1) << 30);
 }
 
 std::string GetProgram(const char* name)

@@ -39,6 +39,8 @@ public:
 	~Process();
 
 	Result Wait();
+	/// What it has printed so far.
+	std::string PeekOutput() const;
 
 	int GetID() const { return m_ID; }
 

@@ -168,6 +168,8 @@ struct Pass
 	std::optional<uint8_t> ClearStencil;
 	/// Promises that depth and stencil will be cleared before they are next used.
 	bool DiscardsDepth = false;
+	/// Promises that, and that this pass does not use them either.
+	bool IgnoresDepth = false;
 	/// Whether a draw writes a storage buffer or an image. It is then the only one.
 	bool WritesStorage = false;
 	Range Draws;

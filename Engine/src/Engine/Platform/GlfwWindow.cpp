@@ -2,6 +2,7 @@
 
 #include "Engine/Core/Error.h"
 #include "Engine/Events/WindowEvents.h"
+#include "Engine/Platform/WindowSystem.h"
 
 #include <volk.h> // Makes GLFW declare its Vulkan functions.
 
@@ -19,15 +20,6 @@ static std::string TakeGlfwError()
 	const char* description = nullptr;
 	glfwGetError(&description);
 	return description ? description : "no reason given";
-}
-
-static bool IsOnX11()
-{
-#ifdef GLFW_PLATFORM_X11
-	return glfwGetPlatform() == GLFW_PLATFORM_X11;
-#else
-	return std::string_view(glfwGetVersionString()).find("X11") != std::string_view::npos;
-#endif
 }
 
 static Window& OwnerOf(GLFWwindow* handle)
@@ -108,8 +100,10 @@ void GlfwWindow::Show(Window& owner, GlfwWindow* previous)
 	}
 	ListenForEvents(owner);
 	glfwShowWindow(m_Handle);
-	if (owner.IsFullscreen())
-		SetFullscreen(true);
+	// OpenGL's first buffer has the size that the window was made with, so it has to go before that changes.
+	if (WindowSystem::IsWayland() && glfwGetCurrentContext() == m_Handle)
+		glfwSwapBuffers(m_Handle);
+	SetFullscreen(owner.IsFullscreen());
 	ReportSize(m_Handle);
 
 	glm::dvec2 cursor;
@@ -176,6 +170,7 @@ void GlfwWindow::PollEvents(double waitSeconds)
 		glfwWaitEventsTimeout(waitSeconds);
 	else
 		glfwPollEvents();
+	WindowSystem::CheckConnection();
 }
 
 GamepadStates GlfwWindow::ReadGamepads()
@@ -225,6 +220,8 @@ static GLFWmonitor* FindMonitorAt(glm::ivec2 point)
 
 void GlfwWindow::SetFullscreen(bool fullscreen)
 {
+	if (std::exchange(m_Fullscreen, fullscreen) == fullscreen)
+		return;
 	m_BeforeFullscreen = GetWindowedPlacement();
 	const auto [position, size] = m_BeforeFullscreen;
 	GLFWmonitor* monitor = fullscreen ? FindMonitorAt(position + size / 2) : nullptr;
@@ -232,6 +229,7 @@ void GlfwWindow::SetFullscreen(bool fullscreen)
 		glfwSetWindowMonitor(m_Handle, monitor, 0, 0, mode->width, mode->height, mode->refreshRate);
 	else
 		glfwSetWindowMonitor(m_Handle, nullptr, position.x, position.y, size.x, size.y, GLFW_DONT_CARE);
+	WindowSystem::WaitForAnswers();
 	m_SwapWaits.reset(); // Some drivers forget the swap interval here.
 }
 
@@ -280,7 +278,7 @@ bool GlfwWindow::AllowsOtherThreads() const
 {
 	// On Windows a driver may send the window a message, and wait for this thread while it waits for the driver.
 	// On Wayland a frame must not arrive after the window has agreed to another size.
-	return IsOnX11();
+	return WindowSystem::IsX11();
 }
 
 std::pair<uint32_t, uint32_t> GlfwWindow::GetPixelSize() const

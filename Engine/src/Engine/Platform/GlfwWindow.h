@@ -53,6 +53,7 @@ private:
 
 	Ref<void> m_Library;
 	GLFWwindow* m_Handle = nullptr;
+	bool m_Fullscreen = false;
 	Placement m_BeforeFullscreen;
 	std::optional<bool> m_SwapWaits;
 	CursorShape m_CursorShape = CursorShape::Arrow;

@@ -45,8 +45,7 @@ void Window::SetTitle(std::string title)
 void Window::SetFullscreen(bool fullscreen)
 {
 	MainThread::Check("Window::SetFullscreen");
-	if (std::exchange(m_Specification.Fullscreen, fullscreen) != fullscreen && m_Native)
-		m_Native->SetFullscreen(fullscreen);
+	m_Specification.Fullscreen = fullscreen;
 }
 
 const std::string& Window::GetClipboardText()
@@ -104,6 +103,8 @@ void Window::PollEvents()
 		m_CursorJumps = true;
 		m_Native->SetCursorLocked(m_CursorLocked);
 	}
+	// Between frames, so that no picture of the old size follows.
+	m_Native->SetFullscreen(m_Specification.Fullscreen);
 	m_Native->PollEvents(IsMinimized() ? idleSeconds : 0.0);
 	m_Gamepads = GlfwWindow::ReadGamepads();
 }

@@ -69,6 +69,7 @@ public:
 
 	bool IsVSync() const { return m_Specification.VSync; }
 
+	/// The window changes before the next frame.
 	void SetFullscreen(bool fullscreen);
 
 	bool IsFullscreen() const { return m_Specification.Fullscreen; }

@@ -131,7 +131,9 @@ void Translator::BeginPass(const Gpu::Pass& pass)
 {
 	const auto attachments = pass.GetAttachments();
 	RenderPasses::Views views{};
-	RenderPasses::Usage usage{.ClearsStencil = pass.ClearStencil.has_value(), .DiscardsDepth = pass.DiscardsDepth};
+	RenderPasses::Usage usage{.ClearsStencil = pass.ClearStencil.has_value(),
+	                          .DiscardsDepth = pass.DiscardsDepth || pass.IgnoresDepth,
+	                          .IgnoresDepth = pass.IgnoresDepth};
 	const auto attach = [&](size_t index, const Gpu::TextureView& view) {
 		Texture& texture = *m_Objects.Textures[view.Texture];
 		views[index] = texture.GetView(view, true);

@@ -99,12 +99,12 @@ void Frame::Send(VkSemaphore presentable, bool waitsForImage, VkFence fence)
 	const VkPipelineStageFlags stage = VK_PIPELINE_STAGE_TRANSFER_BIT;
 	const VkSubmitInfo info{.sType = VK_STRUCTURE_TYPE_SUBMIT_INFO,
 	                        .waitSemaphoreCount = waitsForImage ? 1u : 0u,
-	                        .pWaitSemaphores = &ImageAcquired,
+	                        .pWaitSemaphores = waitsForImage ? &ImageAcquired : nullptr,
 	                        .pWaitDstStageMask = &stage,
 	                        .commandBufferCount = 1,
 	                        .pCommandBuffers = &commands,
 	                        .signalSemaphoreCount = presentable ? 1u : 0u,
-	                        .pSignalSemaphores = &presentable};
+	                        .pSignalSemaphores = presentable ? &presentable : nullptr};
 	Check(vkQueueSubmit(m_Context.GraphicsQueue, 1, &info, fence), "submitting a frame");
 }
 

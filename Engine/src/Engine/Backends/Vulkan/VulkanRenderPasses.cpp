@@ -35,7 +35,7 @@ static VkRenderPass CreateRenderPass(const Context& context, const Gpu::TargetFo
 	const auto add = [&](uint32_t index, bool isResolve) {
 		const ImageFormat format = formats.Get(index);
 		const auto load = [&](bool cleared) {
-			if (isResolve)
+			if (isResolve || (IsDepth(format) && usage.IgnoresDepth))
 				return VK_ATTACHMENT_LOAD_OP_DONT_CARE;
 			return cleared ? VK_ATTACHMENT_LOAD_OP_CLEAR : VK_ATTACHMENT_LOAD_OP_LOAD;
 		};

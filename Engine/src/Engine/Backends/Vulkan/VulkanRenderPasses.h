@@ -18,7 +18,7 @@ public:
 	{
 		/// A bit for each of the Views: whether it starts cleared, and whether it is of a storage image.
 		uint32_t Cleared = 0, Storage = 0;
-		bool ClearsStencil = false, DiscardsDepth = false;
+		bool ClearsStencil = false, DiscardsDepth = false, IgnoresDepth = false;
 
 		auto operator<=>(const Usage&) const = default;
 	};

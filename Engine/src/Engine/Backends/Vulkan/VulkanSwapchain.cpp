@@ -87,7 +87,7 @@ bool Swapchain::Rebuild(const Request& request)
 	    .imageArrayLayers = 1,
 	    .imageUsage = VK_IMAGE_USAGE_TRANSFER_DST_BIT,
 	    .imageSharingMode = families[0] == families[1] ? VK_SHARING_MODE_EXCLUSIVE : VK_SHARING_MODE_CONCURRENT,
-	    .queueFamilyIndexCount = uint32_t(families.size()),
+	    .queueFamilyIndexCount = families[0] == families[1] ? 0 : uint32_t(families.size()),
 	    .pQueueFamilyIndices = families.data(),
 	    .preTransform = surface.supportedTransforms & VK_SURFACE_TRANSFORM_IDENTITY_BIT_KHR
 	                        ? VK_SURFACE_TRANSFORM_IDENTITY_BIT_KHR

@@ -11,11 +11,15 @@ void Blitter::Blit(Framebuffer& source, Framebuffer& target, const BlitOptions& 
 	if (&source == &target)
 		throw Error("RenderCommand::Blit: the source and the target are the same. Go by way of another Framebuffer.");
 	CheckEnum("RenderCommand::Blit: the filter", options.Filter, TextureFilter::Nearest);
-	m_Context.EndPass();
-	m_Context.AddPass(source, true); // The window's clears may still be waiting.
+	if (&source == &m_Context.GetTarget() || &source == &m_Context.GetWindow(false))
+	{
+		m_Context.EndPass();
+		m_Context.AddPass(source, true); // The window's clears may still be waiting.
+	}
 	for (Framebuffer* framebuffer : {&source, &target})
 	{
-		framebuffer->FollowTargets();
+		if (framebuffer != &m_Context.GetTarget())
+			framebuffer->FollowTargets();
 		if (framebuffer->m_Formats.Layered ||
 		    (framebuffer == &source && source.m_Targets[0].Image->m_Shape == Gpu::TextureShape::Volume))
 			throw Error("RenderCommand::Blit: a Framebuffer has several layers, or the source is a Texture3D. Blit one "
@@ -93,16 +97,18 @@ void Blitter::Copy(const FramebufferTarget& source, NumberKind kind, Framebuffer
 	const uint32_t samples = texture.m_Owner ? texture.m_Owner->GetFormats(device).Samples : 1;
 	const bool bySample = samples > 1 && samples == target.GetFormats(device).Samples && !scales &&
 	                      device.Features[size_t(GpuFeature::SampleShading)];
-	const std::string definitions = fmt::format(
-	    "#version 450\n#define SAMPLER {0}sampler2D{1}\n#define VALUE {0}vec4\n#define SAMPLE {2}\n#define {3}\n",
-	    std::array{"", "i", "u"}.at(size_t(kind)), bySample || (samples > 1 && isDepth) ? "MS" : "",
-	    bySample ? "gl_SampleID" : "0", destination);
+	const bool readsSamples = bySample || (samples > 1 && isDepth);
+	const bool smooth = scales && kind == NumberKind::Float && options.Filter == TextureFilter::Linear;
+	const char* const prefix = std::array{"", "i", "u"}.at(size_t(kind));
+	const std::string definitions =
+	    fmt::format("#version 450\n#define SAMPLER {}sampler2D{}\n#define VALUE {}vec4\n#define SAMPLE {}\n#define "
+	                "SMOOTH {:d}\n#define {}\n",
+	                prefix, readsSamples ? "MS" : "", prefix, bySample ? "gl_SampleID" : "0", smooth, destination);
 	Ref<Shader>& shader = m_Shaders[definitions];
 	if (!shader)
 		shader = Shader::CreateFromSource("blit", definitions + GetBuiltInGlsl("Blit"));
 	shader->SetInt4("u_From", {from.X, from.Y, from.Width, from.Height});
 	shader->SetInt4("u_To", {to.X, to.Y, to.Width, to.Height});
-	shader->SetBool("u_Smooth", scales && kind == NumberKind::Float && options.Filter == TextureFilter::Linear);
 
 	Framebuffer& before = m_Context.GetTarget();
 	const std::optional<Rect> viewport = m_Context.m_TargetViewport;

@@ -282,7 +282,12 @@ void RenderContext::AddPass(Framebuffer& framebuffer, bool withDepthClear)
 	try
 	{
 		if (hasClears || m_Recorder->HasDraws())
-			m_Recorder->EndPass(framebuffer.MakePass(*m_Recorder, clears));
+		{
+			Gpu::Pass pass = framebuffer.MakePass(*m_Recorder, clears);
+			const Framebuffer::Clears& waiting = framebuffer.m_PendingClears;
+			pass.IgnoresDepth = waiting.Values[depth] && (waiting.Stencil || !pass.Formats.HasStencil);
+			m_Recorder->EndPass(pass);
+		}
 		else
 			m_Recorder->DropPass();
 	}

@@ -72,6 +72,35 @@ static Module::Cursor RunOnlyIf(Module& module, Module::Cursor at, Id block, Id 
 	return label;
 }
 
+static bool IsChosenTessLevel(const Module& module, Id pointer)
+{
+	const Instruction& chain = module[pointer];
+	if (chain.Op != spv::OpAccessChain || module[chain.Type].Args[0] != spv::StorageClassOutput ||
+	    module.GetConstant(chain.Args[1]))
+		return false;
+	const auto builtIn = module.GetDecoration(chain.Args[0], spv::DecorationBuiltIn);
+	return builtIn == uint32_t(spv::BuiltInTessLevelOuter) || builtIn == uint32_t(spv::BuiltInTessLevelInner);
+}
+
+/// Turns a store to gl_TessLevelOuter[i] into one for each value of i, and returns the label after them. Mesa's OpenGL
+/// would write all the levels, and so undo what the other invocations have written.
+static Module::Cursor StoreTessLevelByCases(Module& module, Module::Cursor store, Id block)
+{
+	const Instruction chain = module[store->Args[0]];
+	const Id value = store->Args[1];
+	const auto rest = module.Erase(store);
+	for (uint32_t level = 0; level < CountParts(module, module.GetPointee(chain.Args[0])); level++)
+	{
+		const Id chosen =
+		    module.Insert(rest, spv::OpIEqual, module.Bool(), {chain.Args[1], module.UIntConstant(level)});
+		const Id pointer =
+		    module.Insert(rest, spv::OpAccessChain, chain.Type, {chain.Args[0], module.UIntConstant(level)});
+		module.Insert(rest, spv::OpStore, 0, {pointer, value});
+		block = RunOnlyIf(module, std::prev(rest), block, chosen)->Result;
+	}
+	return std::prev(rest);
+}
+
 void ClampIndices(Module& module)
 {
 	std::map<Id, Id> conditions;
@@ -84,10 +113,17 @@ void ClampIndices(Module& module)
 		{
 			if (const Id inRange = ClampChain(module, at, IsStorageBlock(module, at->Args[0])))
 				conditions[at->Result] = inRange;
+			else if (conditions.contains(at->Args[0])) // To a member of a struct that is stored whole.
+				conditions[at->Result] = conditions[at->Args[0]];
 		}
 		else if (at->WritesMemory() && conditions.contains(at->Args[0]))
 		{
 			at = RunOnlyIf(module, at, block, conditions[at->Args[0]]);
+			block = at->Result;
+		}
+		else if (at->Op == spv::OpStore && IsChosenTessLevel(module, at->Args[0]))
+		{
+			at = StoreTessLevelByCases(module, at, block);
 			block = at->Result;
 		}
 	}

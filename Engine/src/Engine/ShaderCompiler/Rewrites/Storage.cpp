@@ -27,7 +27,9 @@ void NoteStorageWrite(Stage stage, ShaderInterface& interface)
 static bool IsWritten(Module& module, Id variable)
 {
 	const auto leadsThere = [&](Id pointer) {
-		return module[pointer].Op == spv::OpAccessChain && module[pointer].Args[0] == variable;
+		while (module[pointer].Op == spv::OpAccessChain) // A struct is stored by chains that start at another.
+			pointer = module[pointer].Args[0];
+		return pointer == variable;
 	};
 	return std::ranges::any_of(module.Code, [&](Instruction& instruction) {
 		if (instruction.Op == spv::OpExtInst) // Such as modf, which has an output.
