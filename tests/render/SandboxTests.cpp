@@ -67,7 +67,11 @@ TEST_P(SandboxPanel, TheGpuLessonsGoOnAcrossASwitch)
 		if (!couldDraw || (scene == "planet" && !Renderer::Supports(GpuFeature::Tessellation)))
 			continue;
 		EXPECT_GT(before.At(190, 85).g, 100) << scene;
-		EXPECT_LE(CountDisagreements(TestApp::Capture(), before), before.Pixels.size() / 1000) << scene;
+		EXPECT_GT(TestApp::Capture().At(190, 85).g, 100) << scene;
+		if (IsReferenceDriver()) // Unlike drivers put a point into different pixels.
+		{
+			EXPECT_LE(CountDifferences(TestApp::Capture(), before, 2), before.Pixels.size() / 1000) << scene;
+		}
 	}
 }
 

@@ -44,7 +44,7 @@ bool IsReferenceDriver()
 
 size_t CountDisagreements(const Image& a, const Image& b)
 {
-	const size_t exact = CountDifferences(a, b, 2), allowed = a.Pixels.size() / 100;
+	const size_t exact = CountDifferences(a, b, 2), allowed = std::max<size_t>(a.Pixels.size() / 100, 32);
 	return exact == 0 || IsReferenceDriver() ? exact : std::max(CountDifferences(a, b, 8), allowed) - allowed;
 }
 

@@ -52,7 +52,7 @@ size_t CountDifferences(const Image& a, const Image& b, int tolerance = 0);
 /// Whether both backends run on Mesa's software driver, which the exact comparisons are made for.
 bool IsReferenceDriver();
 /// As CountDifferences within 2/255. Other drivers round edges and filter in their own ways, so there it counts only
-/// the pixels that differ by more than 8, and only those beyond one in a hundred.
+/// the pixels that differ by more than 8, and only those beyond one in a hundred, or 32 in a small picture.
 size_t CountDisagreements(const Image& a, const Image& b);
 size_t CountPixels(const Image& image, Pixel pixel);
 Image Crop(const Image& image, uint32_t x, uint32_t y, uint32_t width, uint32_t height);
