@@ -219,6 +219,24 @@ void TryResources(Trials& trials)
 		Texture2D::Create({16384, 16384, ImageFormat::RGBA16F});
 	});
 	trials.Refuses("Layers", "1 to 256", [] { TextureArray::Create({}, 257); });
+	trials.Refuses("Cubes", "1 to 256", [] { TextureCubeArray::Create({}, 257); });
+	trials.Refuses("A 3D texture's side", "1 to 2048", [] { Texture3D::Create({2049}, 1); });
+	trials.Refuses("A storage buffer", "128 MiB", [] { StorageBuffer::Create(128 * MiB + 1, 0); });
+	trials.Refuses("Storage bindings", "0 to 63", [] { StorageBuffer::Create(4, 64); });
+	trials.Refuses("A patch", "1 to 32", [] { VertexArray::Create()->SetPatchSize(33); });
+	trials.Refuses("Storage blocks", "more than 15", [] {
+		std::string blocks, writes;
+		for (int i = 0; i < 16; i++)
+		{
+			blocks += fmt::format("layout(binding = {0}) buffer B{0} {{ int v{0}; }};", i);
+			writes += fmt::format("v{} = 0;", i);
+		}
+		Shader::CreateFromSource("blocks", "#type compute\n" + blocks + "void main() {" + writes + "}");
+	});
+	trials.Refuses("Images", "more than 8", [] {
+		Shader::CreateFromSource("images", "#type compute\nlayout(r32f) uniform image2D all[9]; void main() { "
+		                                   "imageStore(all[gl_WorkGroupID.x], ivec2(0), vec4(0)); }");
+	});
 	trials.Refuses("Colour attachments", "at most 8", [] {
 		Framebuffer::Create({8, 8, std::vector(9, ImageFormat::R8)});
 	});

@@ -56,6 +56,11 @@ private:
 		m_Image->Bind();
 		Renderer::Submit(m_Shader, Mesh::Plane(1 + frame % 3).Upload());
 		target->Unbind();
+		const Ref<TextureArray> layers = TextureArray::Create({4, 4}, 2);
+		RenderCommand::Blit(target, Framebuffer::CreateFor({{layers, {frame % 2, frame % 3}}}));
+		const Ref<StorageBuffer> buffer = StorageBuffer::Create(4, 0);
+		layers->BindImage(0, {.Layer = 1});
+		RenderCommand::Dispatch(m_Compute, 1);
 		Renderer2D::DrawQuad({0, 0}, {0.2f, 0.2f}, target->GetColorAttachment());
 		Renderer2D::DrawString(std::to_string(frame % 500), {0, 0}, 0.2f);
 		Renderer::EndScene();
@@ -72,6 +77,9 @@ private:
 	int& m_Reloads;
 	uint32_t m_Frame = 0;
 	Ref<Shader> m_Shader;
+	Ref<Shader> m_Compute =
+	    Shader::CreateFromSource("soak", "#type compute\nlayout(rgba8) uniform image2D image; buffer B { float v; }; "
+	                                     "void main() { v = imageLoad(image, ivec2(0)).r; }");
 	Ref<Texture2D> m_Image;
 	Scene m_Scene;
 };
@@ -117,7 +125,7 @@ public:
 				m_App.DetachLayers();
 				m_App.PushLayer<Sandbox::SandboxLayer>(scene);
 				m_SceneChanges++;
-				Step(scene.Name == "stress" ? 1 : 5);
+				Step(scene.Name == "stress" || scene.Name == "particles" ? 1 : 5);
 			}
 			m_App.DetachLayers();
 			m_App.SetMaxFps(0.0);

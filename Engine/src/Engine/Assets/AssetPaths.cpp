@@ -48,14 +48,6 @@ ptrdiff_t CountStepsUp(const fs::path& path)
 	return std::count(path.begin(), path.end(), "..");
 }
 
-fs::path MakeAbsolute(const fs::path& path)
-{
-	std::error_code ignored;
-	const fs::path whole = fs::absolute(path, ignored), tidy = whole.lexically_normal();
-	// A step up from a link leads to the folder above its target.
-	return Exists(whole) && !AreOneFile(whole, tidy) ? Identify(whole) : tidy;
-}
-
 /// The nearest folder at or above a file that holds `name`.
 std::optional<fs::path> FindHolder(const fs::path& file, const fs::path& name)
 {
@@ -97,6 +89,14 @@ bool IsProjectPath(const fs::path& file, const fs::path& tail, const fs::path& a
 	return holder && holdsIt(*holder);
 }
 
+}
+
+fs::path MakeAbsolute(const fs::path& path)
+{
+	std::error_code ignored;
+	const fs::path whole = fs::absolute(path, ignored), tidy = whole.lexically_normal();
+	// A step up from a link leads to the folder above its target.
+	return Exists(whole) && !AreOneFile(whole, tidy) ? Identify(whole) : tidy;
 }
 
 fs::path Locate(const fs::path& path)

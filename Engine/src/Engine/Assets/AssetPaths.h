@@ -5,6 +5,8 @@
 /// Shared assets, and the paths that lead to them.
 namespace Engine::Assets {
 
+/// Tidy, and with its links kept unless tidying would lead elsewhere.
+std::filesystem::path MakeAbsolute(const std::filesystem::path& path);
 /// The absolute path of what Files::FindAsset finds now. Links are not followed.
 std::filesystem::path Locate(const std::filesystem::path& path);
 /// The same file has the same result, by whichever path or link it is reached.

@@ -13,12 +13,6 @@ namespace Engine::UI {
 
 namespace fs = std::filesystem;
 
-static fs::path MakeAbsolute(const fs::path& path)
-{
-	std::error_code ignored;
-	return fs::absolute(path, ignored).lexically_normal();
-}
-
 SceneDocument::SceneDocument(Scene& scene, SceneHistory& history, fs::path recoveryFolder)
     : m_Scene(scene), m_History(history), m_Recovery(scene, history, m_Origin, std::move(recoveryFolder)),
       m_Connection(scene.AfterLoad.Connect([this] { FollowLoad(); }))
@@ -42,7 +36,7 @@ void SceneDocument::Ask(Question question)
 {
 	m_Question = question;
 	m_FocusPath = true;
-	m_TypedPath = (m_Origin.Path.empty() ? MakeAbsolute("scene.json") : m_Origin.Path).string();
+	m_TypedPath = (m_Origin.Path.empty() ? Assets::MakeAbsolute("scene.json") : m_Origin.Path).string();
 }
 
 void SceneDocument::ShowMessage(std::string text)
@@ -100,7 +94,7 @@ void SceneDocument::Open(const fs::path& path)
 void SceneDocument::AddPrefab(const fs::path& path)
 {
 	Try([&] {
-		const Ref<Prefab> prefab = Prefab::Create(MakeAbsolute(Files::FindAsset(path)));
+		const Ref<Prefab> prefab = Prefab::Create(Assets::Locate(path));
 		prefab->LoadOrThrow();
 		if (!m_Origin.Path.empty() && prefab->Includes(Assets::Identify(m_Origin.Path)))
 			throw Error("{} cannot be added: this scene would then contain itself.", path.string());
@@ -112,7 +106,7 @@ Entity SceneDocument::AddLoadedModel(bool wait)
 {
 	if (!m_Load && !m_ModelsToLoad.empty())
 	{
-		m_Load = CreateScope<ModelLoad>(MakeAbsolute(Files::FindAsset(m_ModelsToLoad.front())));
+		m_Load = CreateScope<ModelLoad>(Assets::Locate(m_ModelsToLoad.front()));
 		m_ModelsToLoad.pop_front();
 	}
 	try
@@ -185,7 +179,11 @@ void SceneDocument::Save()
 void SceneDocument::SaveTo(const fs::path& path)
 {
 	const std::function<void()> next = std::exchange(m_AfterSaving, nullptr);
-	if (!Try([&] { m_Origin = {MakeAbsolute(path), SceneFile::Save(m_History.GetAuthored(), path)}; }))
+	const auto save = [&] {
+		const auto written = SceneFile::Save(m_History.GetAuthored(), path);
+		m_Origin = {Assets::MakeAbsolute(path), written}; // Only a file that exists shows where a link leads.
+	};
+	if (!Try(save))
 		return;
 	m_History.MarkSaved();
 	if (next)
@@ -195,7 +193,7 @@ void SceneDocument::SaveTo(const fs::path& path)
 void SceneDocument::ShowFolder()
 {
 	constexpr size_t mostEntries = 500;
-	const fs::path folder = MakeAbsolute(m_TypedPath).parent_path();
+	const fs::path folder = Assets::MakeAbsolute(m_TypedPath).parent_path();
 	std::set<std::pair<bool, std::string>> entries = {{false, ".."}};
 	std::error_code error;
 	for (auto entry = fs::directory_iterator(folder, error);
@@ -237,7 +235,7 @@ void SceneDocument::ShowPathQuestion()
 		AddPrefab(m_TypedPath);
 	else if (!saving)
 		Open(m_TypedPath);
-	else if (MakeAbsolute(m_TypedPath) == m_Origin.Path)
+	else if (Assets::MakeAbsolute(m_TypedPath) == m_Origin.Path)
 		Save();
 	else if (fs::exists(m_TypedPath, ignored))
 		m_Question = Question::Overwrite;
