@@ -63,6 +63,29 @@ TEST_P(Compute, InvocationsPastTheEndWriteNothing)
 	EXPECT_THAT(structs->GetData<int>(), ElementsAre(0, 0, 5, 1, 0, 5));
 }
 
+TEST_P(Compute, LessUsualSpellingsWork)
+{
+	const Ref<StorageBuffer> results = StorageBuffer::Create(16, 0), unread = StorageBuffer::Create(20, 1);
+	RenderCommand::Dispatch(MakeCompute(R"(layout(local_size_x_id = 0, local_size_x = 8) in;
+		layout(binding = 0) buffer A { float results[]; }; layout(binding = 1) writeonly buffer B { int unread[]; };
+		shared uint counts[2];
+		void main() {
+			counts[gl_LocalInvocationIndex] = 0u;
+			barrier();
+			atomicAdd(counts[gl_LocalInvocationIndex], 1u);
+			barrier();
+			results[0] = counts[1]; results[1] = unread.length(); results[2] = gl_WorkGroupSize.x;
+			modf(5.5, results[gl_LocalInvocationIndex + 4u]);
+		})"),
+	                        1);
+	EXPECT_THAT(results->GetData<float>(), ElementsAre(1, 5, 8, 0));
+
+	StorageBuffer::Create(4, 0); // It takes the binding, and goes.
+	Switch();
+	EXPECT_ERROR(RenderCommand::Dispatch(MakeCompute("buffer B { int v; }; void main() { v = 1; }"), 1),
+	             "is no buffer");
+}
+
 TEST_P(Compute, SharedMemoryAndSwappedBindingsGiveAPrefixSum)
 {
 	const Ref<Shader> step = MakeCompute(R"(layout(local_size_x = 64) in;

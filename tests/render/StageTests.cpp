@@ -131,6 +131,36 @@ TEST_P(Stages, AllFiveFromTheirOwnFilesAreSavedWithAScene)
 	          shader->GetFullPaths());
 }
 
+TEST_P(Stages, BuiltInOutputsPassWhicheverStageDeclaresThem)
+{
+	SKIP_WITHOUT(Tessellation);
+	const Ref<Shader> shader = Shader::CreateFromSource("mixed", R"(#type vertex
+		in vec3 p; out gl_PerVertex { vec4 gl_Position; };
+		void main() { gl_Position = vec4(p * 2, 1); }
+		#type tess_control
+		layout(vertices = 3) out; patch out vec4 tint;
+		void main() {
+			gl_out[gl_InvocationID].gl_Position = gl_in[gl_InvocationID].gl_Position;
+			gl_out[gl_InvocationID].gl_ClipDistance[0] = gl_in[gl_InvocationID].gl_Position.x;
+			tint[gl_InvocationID] = gl_TessLevelOuter[gl_InvocationID] = gl_TessLevelInner[0] = 1;
+		}
+		#type tess_evaluation
+		layout(triangles) in; patch in vec4 tint; out vec3 a;
+		void main() {
+			a = tint.rgb;
+			gl_Position = mat3x4(gl_in[0].gl_Position, gl_in[1].gl_Position, gl_in[2].gl_Position) * gl_TessCoord;
+			gl_ClipDistance[0] = dot(vec3(gl_in[0].gl_ClipDistance[0], gl_in[1].gl_ClipDistance[0], gl_in[2].gl_ClipDistance[0]), gl_TessCoord);
+		}
+		#type geometry
+		layout(triangles) in; layout(triangle_strip, max_vertices = 128) out; in vec3 a[]; out vec3 b;
+		void main() {
+			for (int i = 0; i < 3; i++) { b = a[i]; gl_Position = gl_in[i].gl_Position; gl_ClipDistance[0] = gl_in[i].gl_ClipDistance[0]; EmitVertex(); }
+		}
+		#type fragment
+		in vec3 b; out vec3 color; void main() { color = b; })");
+	EXPECT_EQ(CountPixels(Render([&] { Renderer::Submit(shader, Quad); }), White), 32u * 64u);
+}
+
 TEST_P(Stages, MisuseSaysWhatToDo)
 {
 	const std::string geometry = "#type geometry\nlayout(points) in; layout(points, max_vertices = 1) out;";

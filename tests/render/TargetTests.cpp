@@ -249,6 +249,7 @@ TEST_P(Targets, MisuseSaysWhatToDo)
 	EXPECT_ERROR(Framebuffer::CreateFor({{cube}, {Texture2D::Create(2, 2)}}), "2x2 in 6 layers, and another is 2x2.");
 	const Ref<Framebuffer> smooth = Framebuffer::Create({.Samples = 4});
 	EXPECT_ERROR(Framebuffer::CreateFor({{smooth->GetDepthAttachment()}}), "cannot be shared");
+	EXPECT_ERROR(smooth->GetColorAttachment()->BindImage(), "cannot be an image");
 	EXPECT_ERROR(whole->Resize(4, 4), "made by CreateFor");
 	EXPECT_ERROR(whole->GetColorAttachment(), "not a Texture2D");
 	EXPECT_ERROR(RenderCommand::Blit(whole, nullptr), "several layers");
@@ -267,6 +268,8 @@ TEST_P(Targets, MisuseSaysWhatToDo)
 	const Ref<Framebuffer> sharing = Framebuffer::CreateFor({{plain->GetColorAttachment()}});
 	sharing->Bind();
 	plain->Resize(1, 1);
+	RenderCommand::Blit(smooth, nullptr, {.From = Rect{0, 0, 1, 1}});
+	EXPECT_EQ(Framebuffer::GetBound(), sharing.get());
 	RenderCommand::Clear();
 	EXPECT_ERROR(sharing->Unbind(), "Bind it again");
 	EXPECT_EQ(Framebuffer::GetBound(), nullptr);

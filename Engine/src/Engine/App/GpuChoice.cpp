@@ -2,15 +2,6 @@
 
 #include "Engine/Core/System/System.h"
 
-#ifdef _WIN32
-// NVIDIA's and AMD's drivers give a laptop's fast GPU to a program that exports these.
-extern "C"
-{
-	__declspec(dllexport) unsigned long NvOptimusEnablement = 1;
-	__declspec(dllexport) int AmdPowerXpressRequestHighPerformance = 1;
-}
-#endif
-
 namespace Engine {
 
 std::map<std::string, std::string> DescribeForOpenGL(const Vulkan::GpuIdentity& gpu)
@@ -27,9 +18,7 @@ std::map<std::string, std::string> DescribeForOpenGL(const Vulkan::GpuIdentity& 
 
 void SteerOpenGL(std::string_view part)
 {
-	// Asking Vulkan takes time, which a machine with one GPU is spared. Linux numbers them from 128.
-	std::error_code ignored;
-	if (part.empty() && !std::filesystem::exists("/dev/dri/renderD129", ignored))
+	if (part.empty() && !System::MayHaveSecondGpu()) // Asking Vulkan takes time.
 		return;
 	const std::optional<Vulkan::GpuIdentity> gpu = Vulkan::FindGpu(part);
 	// If Vulkan knows only a software driver, OpenGL may still have a real one.

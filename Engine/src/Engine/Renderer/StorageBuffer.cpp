@@ -96,6 +96,7 @@ void StorageBuffer::Bind(uint32_t binding)
 	if (bound && bound != this)
 		bound->BeforeChange(); // The next draws must not join those that read it.
 	bound = this;
+	m_BoundIn = context.SerialNumber;
 }
 
 Gpu::BufferSlice StorageBuffer::Use(CommandRecorder& recorder, bool isWritten)
@@ -133,8 +134,9 @@ void StorageBuffer::Evict(CommandRecorder& recorder)
 
 void StorageBuffer::Restore()
 {
-	// One that was made before the Application has not been bound yet.
-	if (!RenderContext::Find()->Bound.StorageBuffers[m_Binding])
+	if (const RenderContext& context = *RenderContext::Find();
+	    m_BoundIn != context.SerialNumber &&
+	    !context.Bound.StorageBuffers[m_Binding]) // It is older than this Application.
 		Bind();
 }
 

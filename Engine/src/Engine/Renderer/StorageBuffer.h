@@ -66,6 +66,8 @@ private:
 
 	size_t m_Size;
 	uint32_t m_Binding;
+	/// The serial number of the renderer that last bound it.
+	uint64_t m_BoundIn = 0;
 	/// It is in one of these at a time. A small one stays with the CPU until a shader writes it, and is copied for each
 	/// frame and version as a UniformBuffer is. That way it can change between two draws of one pass.
 	std::vector<std::byte> m_Bytes;

@@ -111,6 +111,8 @@ void Texture::MakeWritable(bool asImage) const
 	if (asImage && (IsDepth(desc.Format) || desc.Format == ImageFormat::SRGBA8))
 		throw Error("A {} texture cannot be an image. Use {}.", Gpu::GetInfo(desc.Format).Name,
 		            IsDepth(desc.Format) ? "R32F" : "RGBA8");
+	if (m_Owner && m_Owner->GetSpecification().Samples > 1)
+		throw Error("The resolved picture of a multisampled Framebuffer cannot be an image. Blit it to another first.");
 	desc.RenderTarget = true;
 	desc.Storage = asImage;
 

@@ -28,7 +28,7 @@ static void GiveLoopsASideEffect(Module& module)
 	}
 }
 
-std::string WriteGlsl(Module& module, bool withFirstInstance)
+std::string WriteGlsl(Module& module, bool withFirstInstance, bool declaresPerVertex)
 {
 	GiveLoopsASideEffect(module);
 	try
@@ -37,6 +37,7 @@ std::string WriteGlsl(Module& module, bool withFirstInstance)
 		spirv_cross::CompilerGLSL::Options options;
 		options.version = 450;
 		options.vertex.support_nonzero_base_instance = withFirstInstance;
+		options.separate_shader_objects = declaresPerVertex;
 		compiler.set_common_options(options);
 		std::string text = compiler.compile();
 		// Debian 12's SPIRV-Cross has no name for gl_PatchVerticesIn.

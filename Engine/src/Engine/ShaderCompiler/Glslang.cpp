@@ -127,6 +127,8 @@ std::string ExplainCause(std::string cause, const StageSource& source)
 	cause.erase(cause.find_last_not_of(' ') + 1);
 	if (cause.find("expecting COMMA or SEMICOLON") != std::string::npos)
 		cause += " (is a ';' missing before it?)";
+	if (cause.find("image formats must match") != std::string::npos)
+		cause += " (a function can take an image only as 'writeonly'. Otherwise use the uniform itself.)";
 	if (cause.starts_with("'gl_FragColor'"))
 		cause += " (declare 'out vec4 color;' and write to that)";
 	return cause;

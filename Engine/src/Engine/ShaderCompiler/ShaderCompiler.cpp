@@ -6,6 +6,7 @@
 #include "Engine/ShaderCompiler/Glslang.h"
 #include "Engine/ShaderCompiler/PositionProof.h"
 #include "Engine/ShaderCompiler/Rewrites/MatrixProducts.h"
+#include "Engine/ShaderCompiler/Rewrites/PerVertex.h"
 #include "Engine/ShaderCompiler/Rewrites/Safety.h"
 #include "Engine/ShaderCompiler/Rewrites/Samplers.h"
 #include "Engine/ShaderCompiler/Rewrites/StageLayouts.h"
@@ -74,6 +75,8 @@ CompiledShader Link(const std::map<Stage, CachedStage>& stages)
 	for (const auto& [stage, cached] : stages)
 		modules.emplace(stage, cached.Spirv.Code);
 	CollectStageLayouts(modules, interface);
+	if (modules.size() > 2)
+		UnifyPerVertexBlocks(modules);
 
 	for (auto& [stage, module] : modules)
 	{

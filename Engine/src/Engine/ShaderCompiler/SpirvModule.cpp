@@ -68,6 +68,13 @@ std::span<Id> Instruction::GetPointerArgs()
 	}
 }
 
+std::span<Id> Instruction::GetWrittenArgs()
+{
+	if (Op == spv::OpStore || (Op > spv::OpAtomicLoad && Op <= spv::OpAtomicXor))
+		return std::span(Args).first(1);
+	return Op == spv::OpExtInst ? GetPointerArgs() : std::span<Id>(); // Such as modf, which has an output.
+}
+
 Module::Module(const Words& words)
     : m_Header(words.begin(), words.begin() + HeaderWords), m_Definitions(words[BoundWord])
 {

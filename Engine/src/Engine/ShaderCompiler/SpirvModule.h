@@ -24,8 +24,8 @@ struct Instruction
 
 	/// The arguments that may be pointers.
 	std::span<Id> GetPointerArgs();
-	/// Whether it writes through its first argument.
-	bool WritesMemory() const { return Op == spv::OpStore || (Op > spv::OpAtomicLoad && Op <= spv::OpAtomicXor); }
+	/// Those of them that it may write through.
+	std::span<Id> GetWrittenArgs();
 };
 
 /// One stage's SPIR-V 1.0 as glslang writes it, in a form that is easy to edit.

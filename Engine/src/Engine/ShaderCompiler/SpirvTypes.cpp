@@ -83,19 +83,19 @@ uint32_t CountLocations(const Module& module, Id type)
 	return count;
 }
 
-uint64_t CountBytes(const Module& module, Id type)
+uint64_t CountBytes(const Module& module, Id type, bool padded)
 {
 	const Instruction& definition = module[type];
 	const uint32_t parts = CountParts(module, type);
 	if (parts == 0)
 		return definition.Args.empty() ? ScalarBytes : definition.Args[0] / 8;
 	if (definition.Op != spv::OpTypeStruct)
-		return std::min<uint64_t>((definition.Op == spv::OpTypeVector ? std::bit_ceil(parts) : parts) *
-		                              CountBytes(module, definition.Args[0]),
+		return std::min<uint64_t>((padded && definition.Op == spv::OpTypeVector ? std::bit_ceil(parts) : parts) *
+		                              CountBytes(module, definition.Args[0], padded),
 		                          UINT32_MAX);
 	uint64_t bytes = 0;
 	for (const Id member : definition.Args)
-		bytes += CountBytes(module, member);
+		bytes += CountBytes(module, member, padded);
 	return std::min<uint64_t>(bytes, UINT32_MAX);
 }
 
@@ -179,9 +179,6 @@ uint32_t MeasureStruct(const Module& module, Id type)
 			       CountParts(module, module.GetDecoration(type, spv::DecorationRowMajor, member)
 			                              ? GetPartType(module, last, 0)
 			                              : last);
-			break;
-		case spv::OpTypeVector:
-			size = CountParts(module, last) * CountBytes(module, GetPartType(module, last, 0));
 			break;
 		default: size = CountBytes(module, last);
 		}

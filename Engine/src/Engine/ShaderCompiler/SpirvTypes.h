@@ -15,8 +15,8 @@ NumberKind GetKind(const Module& module, Id type);
 /// The type in GLSL's words. Two stages agree on a type if they describe it alike.
 std::string Describe(const Module& module, Id type);
 uint32_t CountLocations(const Module& module, Id type);
-/// How many bytes its numbers take, with a vec3 padded to four of them.
-uint64_t CountBytes(const Module& module, Id type);
+/// How many bytes its numbers take, with a vec3 padded to four of them or not.
+uint64_t CountBytes(const Module& module, Id type, bool padded = false);
 
 struct Extent
 {

@@ -115,7 +115,7 @@ Gpu::ProgramDesc BuildVariant(const CompiledShader& shader, const VariantDesc& d
 		StageEditor& stage = stages[i];
 		Module& code = stage.Code;
 		const bool placesVertices = i + 2 == stages.size();
-		if ((stage.Kind == Stage::Vertex && desc.DrawsPoints) || (placesVertices && GeneratesPoints(code)))
+		if (placesVertices && (stage.Kind == Stage::Vertex ? desc.DrawsPoints : GeneratesPoints(code)))
 			stage.Store(PointToVertexOutput(code, code.Code.end(), spv::BuiltInPointSize, code.Float()),
 			            code.FloatConstant(1.0f));
 		stage.CallUserMain();
@@ -125,7 +125,7 @@ Gpu::ProgramDesc BuildVariant(const CompiledShader& shader, const VariantDesc& d
 			FinishPosition(code, code.Code.end());
 		else if (stage.Kind == Stage::Fragment)
 			WidenOutputs(stage);
-		program.Stages.push_back(stage.Finish(desc));
+		program.Stages.push_back(stage.Finish(desc, stages.size() > 2));
 	}
 	return program;
 }

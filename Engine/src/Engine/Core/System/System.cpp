@@ -8,6 +8,13 @@
 #include <io.h>
 #include <share.h>
 #include <windows.h>
+
+// NVIDIA's and AMD's drivers give a laptop's fast GPU to a program that exports these.
+extern "C"
+{
+	__declspec(dllexport) DWORD NvOptimusEnablement = 1;
+	__declspec(dllexport) int AmdPowerXpressRequestHighPerformance = 1;
+}
 #else
 #include <sys/file.h>
 #include <unistd.h>
@@ -36,6 +43,11 @@ void SetEnvironmentDefault(const char* name, const char* value)
 		_putenv_s(name, value);
 }
 
+bool MayHaveSecondGpu()
+{
+	return false;
+}
+
 std::error_code SyncToDisk(const std::filesystem::path& path)
 {
 	const auto file = OwnFile(_wfsopen(path.c_str(), L"r+bN", _SH_DENYNO));
@@ -58,6 +70,11 @@ std::filesystem::path GetExecutablePath()
 void SetEnvironmentDefault(const char* name, const char* value)
 {
 	setenv(name, value, 0);
+}
+
+bool MayHaveSecondGpu()
+{
+	return access("/dev/dri/renderD129", F_OK) == 0; // They are numbered from 128.
 }
 
 std::error_code SyncToDisk(const std::filesystem::path& path)

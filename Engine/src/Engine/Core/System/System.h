@@ -12,6 +12,9 @@ std::filesystem::path GetExecutablePath();
 /// Sets an environment variable, unless the user has.
 void SetEnvironmentDefault(const char* name, const char* value);
 
+/// Whether OpenGL may have to be pointed at the faster of two. On Windows, the drivers see to that.
+bool MayHaveSecondGpu();
+
 /// Returns once a file's bytes, or a folder's names, would survive a loss of power.
 std::error_code SyncToDisk(const std::filesystem::path& path);
 

@@ -86,6 +86,8 @@ void Blitter::Copy(const FramebufferTarget& source, NumberKind kind, Framebuffer
 {
 	const Texture& texture = *source.Image;
 	const uint32_t level = source.Part.Level.value_or(0);
+	if (target.DrawsTo(texture, {source.Part.Layer, level}))
+		throw Error("RenderCommand::Blit: the target shares the texture that is to be copied. Leave that part out.");
 	const Rect from = options.From.value_or(texture.Describe().GetArea(level)),
 	           to = options.To.value_or(target.GetArea());
 	const bool scales = from.Width != to.Width || from.Height != to.Height;
@@ -112,8 +114,8 @@ void Blitter::Copy(const FramebufferTarget& source, NumberKind kind, Framebuffer
 
 	Framebuffer& before = m_Context.GetTarget();
 	const std::optional<Rect> viewport = m_Context.m_TargetViewport;
+	const DrawScope returnsOnError("RenderCommand::Blit");
 	{
-		const DrawScope returnsOnError("RenderCommand::Blit");
 		const ScopedRenderState defaults;
 		m_Context.SetTarget(&target);
 		RenderCommand::SetState({.Blend = BlendMode::None, .Depth = DepthTest::Off});
@@ -124,7 +126,9 @@ void Blitter::Copy(const FramebufferTarget& source, NumberKind kind, Framebuffer
 		shader->SetTexture("u_Source", source.Image, {source.Part.Layer, level});
 		draw(shader);
 	}
-	m_Context.SetTarget(&before);
+	if (&before != &target)
+		m_Context.EndPass();
+	m_Context.EnterTarget(before, before.GetFormats(device));
 	m_Context.m_TargetViewport = viewport;
 }
 

@@ -102,6 +102,7 @@ public:
 		std::array<std::pair<const Texture*, TexturePart>, Gpu::MaxTextureSlots> Images{};
 	} Bound;
 
+	const uint64_t SerialNumber = NextSerialNumber();
 	bool Merging;
 	/// From the first OnImGuiRender of a frame to its end.
 	bool IsBuildingUI = false;

@@ -72,30 +72,36 @@ static Module::Cursor RunOnlyIf(Module& module, Module::Cursor at, Id block, Id 
 	return label;
 }
 
-static bool IsChosenTessLevel(const Module& module, Id pointer)
+/// How many parts a pointer chooses among, if it is to one of a control stage's levels or to a component of one of its
+/// outputs, and the choice is made as the shader runs. Otherwise 0.
+static uint32_t CountOutputChoices(const Module& module, Id pointer)
 {
 	const Instruction& chain = module[pointer];
 	if (chain.Op != spv::OpAccessChain || module[chain.Type].Args[0] != spv::StorageClassOutput ||
-	    module.GetConstant(chain.Args[1]))
-		return false;
+	    module.GetConstant(chain.Args.back()) || !module.GetExecutionMode(spv::ExecutionModeOutputVertices))
+		return 0;
+	Id whole = module.GetPointee(chain.Args[0]);
+	for (const Id index : std::span(chain.Args).subspan(1, chain.Args.size() - 2))
+		whole = GetPartType(module, whole, module.GetConstant(index).value_or(0));
 	const auto builtIn = module.GetDecoration(chain.Args[0], spv::DecorationBuiltIn);
-	return builtIn == uint32_t(spv::BuiltInTessLevelOuter) || builtIn == uint32_t(spv::BuiltInTessLevelInner);
+	const bool isLevel =
+	    builtIn == uint32_t(spv::BuiltInTessLevelOuter) || builtIn == uint32_t(spv::BuiltInTessLevelInner);
+	return isLevel || module[whole].Op == spv::OpTypeVector ? CountParts(module, whole) : 0;
 }
 
-/// Turns a store to gl_TessLevelOuter[i] into one for each value of i, and returns the label after them. Mesa's OpenGL
-/// would write all the levels, and so undo what the other invocations have written.
-static Module::Cursor StoreTessLevelByCases(Module& module, Module::Cursor store, Id block)
+/// Turns such a store into one for each choice, and returns the label after them. Mesa would write all the parts, and
+/// so undo what the other invocations have written.
+static Module::Cursor StoreByCases(Module& module, Module::Cursor store, Id block)
 {
-	const Instruction chain = module[store->Args[0]];
-	const Id value = store->Args[1];
+	const uint32_t choices = CountOutputChoices(module, store->Args[0]);
+	Instruction chain = module[store->Args[0]];
+	const Id index = chain.Args.back(), value = store->Args[1];
 	const auto rest = module.Erase(store);
-	for (uint32_t level = 0; level < CountParts(module, module.GetPointee(chain.Args[0])); level++)
+	for (uint32_t part = 0; part < choices; part++)
 	{
-		const Id chosen =
-		    module.Insert(rest, spv::OpIEqual, module.Bool(), {chain.Args[1], module.UIntConstant(level)});
-		const Id pointer =
-		    module.Insert(rest, spv::OpAccessChain, chain.Type, {chain.Args[0], module.UIntConstant(level)});
-		module.Insert(rest, spv::OpStore, 0, {pointer, value});
+		chain.Args.back() = module.UIntConstant(part);
+		const Id chosen = module.Insert(rest, spv::OpIEqual, module.Bool(), {index, chain.Args.back()});
+		module.Insert(rest, spv::OpStore, 0, {module.Insert(rest, chain.Op, chain.Type, chain.Args), value});
 		block = RunOnlyIf(module, std::prev(rest), block, chosen)->Result;
 	}
 	return std::prev(rest);
@@ -103,29 +109,27 @@ static Module::Cursor StoreTessLevelByCases(Module& module, Module::Cursor store
 
 void ClampIndices(Module& module)
 {
+	// By pointer, whether a write through it is to happen.
 	std::map<Id, Id> conditions;
 	Id block = 0;
 	for (auto at = module.Code.begin(); at != module.Code.end(); ++at)
 	{
-		if (at->Op == spv::OpLabel)
-			block = at->Result;
-		else if (at->Op == spv::OpAccessChain)
+		const std::span written = at->GetWrittenArgs();
+		const auto guarded = std::ranges::find_if(written, [&](Id pointer) { return conditions.contains(pointer); });
+		if (at->Op == spv::OpAccessChain)
 		{
-			if (const Id inRange = ClampChain(module, at, IsStorageBlock(module, at->Args[0])))
+			const bool isShared = module[at->Type].Args[0] == spv::StorageClassWorkgroup;
+			if (const Id inRange = ClampChain(module, at, isShared || IsStorageBlock(module, at->Args[0])))
 				conditions[at->Result] = inRange;
 			else if (conditions.contains(at->Args[0])) // To a member of a struct that is stored whole.
 				conditions[at->Result] = conditions[at->Args[0]];
 		}
-		else if (at->WritesMemory() && conditions.contains(at->Args[0]))
-		{
-			at = RunOnlyIf(module, at, block, conditions[at->Args[0]]);
+		else if (guarded != written.end())
+			at = RunOnlyIf(module, at, block, conditions[*guarded]);
+		else if (at->Op == spv::OpStore && CountOutputChoices(module, at->Args[0]) > 0)
+			at = StoreByCases(module, at, block);
+		if (at->Op == spv::OpLabel)
 			block = at->Result;
-		}
-		else if (at->Op == spv::OpStore && IsChosenTessLevel(module, at->Args[0]))
-		{
-			at = StoreTessLevelByCases(module, at, block);
-			block = at->Result;
-		}
 	}
 }
 

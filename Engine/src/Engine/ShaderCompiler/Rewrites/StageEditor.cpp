@@ -46,7 +46,7 @@ Id StageEditor::Extract(Id vector, uint32_t component)
 	return Code.Append(spv::OpCompositeExtract, GetPartType(Code, Code[vector].Type, 0), {vector, component});
 }
 
-Gpu::StageCode StageEditor::Finish(const VariantDesc& desc)
+Gpu::StageCode StageEditor::Finish(const VariantDesc& desc, bool declaresPerVertex)
 {
 	if (Kind != Stage::TessControl)
 	{
@@ -55,7 +55,7 @@ Gpu::StageCode StageEditor::Finish(const VariantDesc& desc)
 	}
 	Gpu::StageCode result{Kind, Code.Assemble(), {}};
 	if (desc.WithGlsl)
-		result.Glsl = WriteGlsl(Code, desc.RecordBytes > 0);
+		result.Glsl = WriteGlsl(Code, desc.RecordBytes > 0, declaresPerVertex);
 	return result;
 }
 

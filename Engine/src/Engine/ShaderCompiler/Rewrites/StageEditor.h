@@ -22,7 +22,7 @@ public:
 	Id Extract(Id vector, uint32_t component);
 	void CallUserMain();
 
-	Gpu::StageCode Finish(const VariantDesc& desc);
+	Gpu::StageCode Finish(const VariantDesc& desc, bool declaresPerVertex);
 
 	Stage Kind;
 	Module Code;

@@ -8,13 +8,23 @@
 
 namespace Engine::Glsl {
 
-static void CollectCompute(const Module& module, ShaderInterface& interface)
+static void CollectCompute(Module& module, ShaderInterface& interface)
 {
+	// Nothing overrides a group size that is a specialisation constant, and OpenGL's GLSL cannot say it as one.
+	if (const Id size = module.FindBuiltIn(spv::BuiltInWorkgroupSize))
+	{
+		module[size].Op = spv::OpConstantComposite;
+		for (const Id side : module[size].Args)
+		{
+			module[side].Op = spv::OpConstant;
+			module.Undecorate(side, spv::DecorationSpecId);
+		}
+	}
 	std::ranges::copy(module.GetExecutionMode(spv::ExecutionModeLocalSize).value_or(Words{1, 1, 1}),
 	                  interface.GroupSize.begin());
 	uint64_t bytes = 0;
 	for (const Id variable : module.GetVariables(spv::StorageClassWorkgroup))
-		bytes += CountBytes(module, module.GetPointee(variable));
+		bytes += CountBytes(module, module.GetPointee(variable), true);
 	interface.SharedBytes = uint32_t(std::min<uint64_t>(bytes, UINT32_MAX));
 	interface.Features.set(size_t(GpuFeature::Compute));
 }

@@ -155,6 +155,9 @@ void LinkVaryings(Module& writer, Stage writing, Module& reader, Stage reading, 
 		if (writtenAs != readAs)
 			throw Error("the {} stage writes '{}' as {}, but the {} stage reads '{}' as {}", from, output.Name,
 			            writtenAs, to, input.Name, readAs);
+		if (const Id element = StripArrays(reader, input.Type);
+		    element != input.Type && reader.GetDecoration(element, spv::DecorationBlock))
+			throw Error("'{}' is an array of blocks. Use one block that holds an array.", input.Name);
 		if (!writer.IsUsed(output.Variable))
 			throw Error("the {} stage reads '{}', but the {} stage never writes it", to, input.Name, from);
 		if (!read.insert(output.Variable).second)
@@ -177,7 +180,9 @@ void LinkVaryings(Module& writer, Stage writing, Module& reader, Stage reading, 
 		throw Error("its varyings take {} locations, over the limit of {}", locations, MaxVaryingLocations);
 	interface.VaryingLocations = std::max(interface.VaryingLocations, locations);
 	if (writing == Stage::Geometry)
-		interface.GeometryComponents = interface.GeometryVertices * 4 * (locations + 1);
+		for (const Id output : writer.GetVariables(spv::StorageClassOutput))
+			interface.GeometryComponents +=
+			    interface.GeometryVertices * uint32_t(CountBytes(writer, writer.GetPointee(output)) / sizeof(float));
 }
 
 }

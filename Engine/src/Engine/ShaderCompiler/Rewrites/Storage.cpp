@@ -32,9 +32,7 @@ static bool IsWritten(Module& module, Id variable)
 		return pointer == variable;
 	};
 	return std::ranges::any_of(module.Code, [&](Instruction& instruction) {
-		if (instruction.Op == spv::OpExtInst) // Such as modf, which has an output.
-			return std::ranges::any_of(instruction.GetPointerArgs(), leadsThere);
-		return instruction.WritesMemory() && leadsThere(instruction.Args[0]);
+		return std::ranges::any_of(instruction.GetWrittenArgs(), leadsThere);
 	});
 }
 
@@ -74,8 +72,11 @@ void CollectStorageBlocks(Module& module, Stage stage, ShaderInterface& interfac
 			NoteStorageWrite(stage, interface);
 		}
 		else
+		{
+			module.Undecorate(type, spv::DecorationNonReadable); // OpenGL refuses a block that is both.
 			for (uint32_t member = 0; member < CountParts(module, type); member++)
 				module.Decorate(type, spv::DecorationNonWritable, {}, member);
+		}
 
 		module.Decorate(variable, spv::DecorationDescriptorSet, {Gpu::StorageSet});
 		module.Decorate(variable, spv::DecorationBinding, {uint32_t(index) + 1});
