@@ -3,6 +3,7 @@
 #include "Engine/Gpu/Descriptors.h"
 
 #include <bit>
+#include <cstring>
 #include <optional>
 #include <variant>
 
@@ -40,7 +41,7 @@ struct TextureView
 		       (Layers == 0 || Layers == desc.Layers);
 	}
 
-	auto operator<=>(const TextureView&) const = default;
+	bool operator==(const TextureView&) const = default;
 };
 
 /// An image has no sampler, and its view has one level.
@@ -49,8 +50,10 @@ struct TextureBinding
 	TextureView View;
 	SamplerDesc Sampler;
 
-	bool operator==(const TextureBinding&) const = default;
+	/// Backends compare these for each draw, and one comparison of bytes is far quicker than one for each member.
+	bool operator==(const TextureBinding& other) const { return std::memcmp(this, &other, sizeof other) == 0; }
 };
+static_assert(std::has_unique_object_representations_v<TextureBinding>);
 
 /// A stretch of one of the CommandList's arrays.
 struct Range

@@ -182,6 +182,8 @@ void Shader::OverrideSampling(const SamplingOverride& sampling)
 	CheckEnum("Shader::OverrideSampling: the wrap", sampling.Wrap.value_or(TextureWrap()), TextureWrap::ClampToBorder);
 	BeforeChange();
 	m_Sampling = sampling;
+	for (UniformStore::TextureUnit& unit : m_Uniforms->Units)
+		unit.LastCause.reset();
 }
 
 void Shader::SetUniformBlockBinding(std::string_view blockName, uint32_t binding)

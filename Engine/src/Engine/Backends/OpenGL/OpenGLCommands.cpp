@@ -280,7 +280,8 @@ private:
 			              });
 		};
 		bindBuffers(GL_UNIFORM_BUFFER, 0, &Gpu::Bindings::UniformBuffers);
-		bindBuffers(GL_SHADER_STORAGE_BUFFER, 1, &Gpu::Bindings::StorageBuffers);
+		if (now.StorageBuffers.Count > 0)
+			bindBuffers(GL_SHADER_STORAGE_BUFFER, 1, &Gpu::Bindings::StorageBuffers);
 		ForEachChange(m_List.Textures, now.Textures, before.Textures,
 		              [&](GLuint i, const Gpu::TextureBinding& binding, const Gpu::TextureBinding* old) {
 			              glBindTextureUnit(i, m_Objects.GetView(binding.View));

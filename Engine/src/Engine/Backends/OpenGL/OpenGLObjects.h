@@ -12,6 +12,14 @@ namespace Engine::OpenGL {
 
 using AttachmentList = std::array<Gpu::TextureView, Gpu::MaxColorAttachments + 1>;
 
+struct ByBytes
+{
+	bool operator()(const AttachmentList& a, const AttachmentList& b) const
+	{
+		return std::memcmp(&a, &b, sizeof a) < 0;
+	}
+};
+
 struct Texture
 {
 	GLuint Name = 0;
@@ -102,7 +110,7 @@ private:
 	VertexArray& GetVertexArray(const Gpu::VertexLayout& layout);
 
 	std::map<Gpu::VertexLayout, VertexArray> m_VertexArrays;
-	std::map<AttachmentList, GLuint> m_Framebuffers;
+	std::map<AttachmentList, GLuint, ByBytes> m_Framebuffers;
 	std::map<Gpu::SamplerDesc, GLuint> m_Samplers;
 	std::set<Gpu::BufferHandle> m_ReadAsStorage;
 };

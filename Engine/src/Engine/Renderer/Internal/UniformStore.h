@@ -28,6 +28,17 @@ public:
 		bool WarnedEmpty = false;
 	};
 
+	/// All that the binding of a whole texture depends on.
+	struct BindingCause
+	{
+		uint64_t Pass, Version;
+		uint32_t TextureID;
+		Gpu::TextureHandle Handle;
+		bool AsArray;
+
+		bool operator==(const BindingCause&) const = default;
+	};
+
 	/// A sampler or an image that the shader uses.
 	struct TextureUnit
 	{
@@ -37,6 +48,8 @@ public:
 		/// Its texture's layer, unless the sampler does not fit layers.
 		float* Layer = nullptr;
 		bool IsPerObject = false;
+		std::optional<BindingCause> LastCause;
+		Gpu::TextureBinding LastBinding;
 	};
 
 	/// With `quiet`, a wrong name is not reported: the placeholder has none of the user's uniforms.

@@ -73,7 +73,8 @@ void Batcher::Dispatch(Shader& shader, const std::array<uint32_t, 3>& groups)
 	CommandRecorder& recorder = m_Context.GetRecorder();
 	m_TextureKeys.clear();
 	m_Resolver.UseTextures(*shader.m_Uniforms, m_TextureKeys);
-	Gpu::Dispatch dispatch{m_Resolver.ResolveBindings(shader, false), groups};
+	Gpu::Dispatch dispatch{{}, groups};
+	m_Resolver.ResolveBindings(dispatch, shader, false);
 	dispatch.Pipeline = shader.m_Program->GetComputePipeline(recorder.GetDevice());
 	recorder.List.Commands.emplace_back(dispatch);
 	recorder.DropPass(); // What it uses may be changed again without ending a pass.

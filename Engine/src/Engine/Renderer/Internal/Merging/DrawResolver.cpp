@@ -42,14 +42,15 @@ void DrawResolver::CheckViewport(const Rect& viewport) const
 Gpu::Draw DrawResolver::Resolve(Shader& shader, const MeshPlacement& mesh, const ShaderProgram::Feed& feed, bool merged)
 {
 	CommandRecorder& recorder = m_Context.GetRecorder();
-	const Rect viewport = m_Context.GetViewport();
-	shader.m_Program->Check(m_Context.GetDeviceInfo(), m_Context.GetTargetFormats());
-	CheckViewport(viewport);
-	const uint32_t output = m_Context.Settings.PipelineOutput ? AddOutputState(shader.m_Program->GetInterface()) : 0;
-
+	Gpu::Draw draw = m_EmptyDraw;
+	draw.Viewport = m_Context.GetViewport();
 	// Without the viewport in the scissor, drivers differ over points and lines at its edge.
-	Gpu::Draw draw{ResolveBindings(shader, merged), viewport, Intersect(m_Context.GetScissoredArea(), viewport),
-	               output};
+	draw.Scissor = Intersect(m_Context.GetScissoredArea(), draw.Viewport);
+	shader.m_Program->Check(m_Context.GetDeviceInfo(), m_Context.GetTargetFormats());
+	CheckViewport(draw.Viewport);
+	if (m_Context.Settings.PipelineOutput)
+		draw.Output = AddOutputState(shader.m_Program->GetInterface());
+	ResolveBindings(draw, shader, merged);
 	mesh.Bind(draw, recorder.List, shader.m_Program->GetInterface().ReadsVertexIndex);
 	if (feed.ReadsDefaults)
 	{
@@ -59,14 +60,17 @@ Gpu::Draw DrawResolver::Resolve(Shader& shader, const MeshPlacement& mesh, const
 	return draw;
 }
 
-Gpu::Bindings DrawResolver::ResolveBindings(Shader& shader, bool merged)
+void DrawResolver::ResolveBindings(Gpu::Bindings& bindings, Shader& shader, bool merged)
 {
+	const Glsl::ShaderInterface& interface = shader.m_Program->GetInterface();
 	shader.MarkUsed(m_Context.GetRecorder().GetPassNumber());
-	return {{},
-	        AddUniformBuffers(shader, merged),
-	        AddTextures(shader, merged),
-	        AddStorageBuffers(shader.m_Program->GetInterface()),
-	        AddImages(shader)};
+	bindings.UniformBuffers = AddUniformBuffers(shader, merged);
+	if (interface.TextureUnits > 0)
+		bindings.Textures = AddTextures(shader, merged);
+	if (!interface.StorageBlocks.empty())
+		bindings.StorageBuffers = AddStorageBuffers(interface);
+	if (interface.ImageUnits > 0)
+		bindings.Images = AddImages(shader);
 }
 
 uint32_t DrawResolver::AddOutputState(const Glsl::ShaderInterface& interface) const

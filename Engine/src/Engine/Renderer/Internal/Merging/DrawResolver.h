@@ -45,7 +45,7 @@ public:
 	/// All of a draw but its pipeline, records and commands. Its textures must be in use already.
 	Gpu::Draw Resolve(Shader& shader, const MeshPlacement& mesh, const ShaderProgram::Feed& feed, bool merged);
 	/// The part of that which a dispatch has too.
-	Gpu::Bindings ResolveBindings(Shader& shader, bool merged);
+	void ResolveBindings(Gpu::Bindings& bindings, Shader& shader, bool merged);
 	/// Binds the whole array for each unit whose layer is now per-object.
 	void BindArrays(Gpu::Draw& draw, const UniformStore& uniforms) const;
 
@@ -69,6 +69,7 @@ private:
 	Gpu::Range AddUniformBuffers(Shader& shader, bool merged);
 	Gpu::Range AddStorageBuffers(const Glsl::ShaderInterface& interface) const;
 	Gpu::Range AddTextures(const Shader& shader, bool merged);
+	Gpu::TextureBinding DescribeBinding(const Shader& shader, const UniformStore::TextureUnit& unit, bool merged);
 	Gpu::Range AddImages(const Shader& shader) const;
 	/// Why a sampler or an image cannot use that part of a texture. It is empty if it can.
 	std::string FindMisfit(const Shader& shader, const Glsl::Sampler& sampler, const Texture& texture,
@@ -81,6 +82,8 @@ private:
 	const Texture& GetBlank(const Glsl::Sampler& sampler);
 
 	RenderContext& m_Context;
+	/// Copying this is several times quicker than the instruction with which a compiler zeroes so large a struct.
+	Gpu::Draw m_EmptyDraw;
 	std::map<std::pair<ImageFormat, Gpu::TextureShape>, Ref<Texture>> m_Blanks;
 	std::map<ImageFormat, Ref<Framebuffer>> m_BlankSamples;
 };

@@ -143,25 +143,44 @@ static void ShowWholeArray(Gpu::TextureView& view, const UniformStore::TextureUn
 		view.Layer = view.Layers = 0;
 }
 
+Gpu::TextureBinding DrawResolver::DescribeBinding(const Shader& shader, const UniformStore::TextureUnit& unit,
+                                                  bool merged)
+{
+	CommandRecorder& recorder = m_Context.GetRecorder();
+	const Glsl::Sampler& sampler = *unit.Declared;
+	const auto [texture, part] = ChooseTexture(shader, unit);
+	if (part != TexturePart())
+		texture->CheckPart(part); // It may have been loaded again, in another size.
+	if (part.Level != 0u)
+		texture->RefreshMips(recorder);
+	Gpu::TextureView view = texture->GetView(part);
+	view.Stencil = ReadsStencil(sampler, texture->GetSpecification().Format);
+	if (sampler.Multisampled)
+		view.Texture = texture->m_Owner->UseSamples(recorder, *texture);
+	if (merged && unit.IsPerObject)
+		ShowWholeArray(view, unit);
+	return {view, DescribeSampler(shader, sampler, *texture, part)};
+}
+
 Gpu::Range DrawResolver::AddTextures(const Shader& shader, bool merged)
 {
 	CommandRecorder& recorder = m_Context.GetRecorder();
 	const Gpu::Range range{uint32_t(recorder.List.Textures.size()), uint32_t(shader.m_Uniforms->Units.size())};
-	for (const UniformStore::TextureUnit& unit : shader.m_Uniforms->Units)
+	for (UniformStore::TextureUnit& unit : shader.m_Uniforms->Units)
 	{
-		const Glsl::Sampler& sampler = *unit.Declared;
-		const auto [texture, part] = ChooseTexture(shader, unit);
-		if (part != TexturePart())
-			texture->CheckPart(part); // It may have been loaded again, in another size.
-		if (part.Level != 0u)
-			texture->RefreshMips(recorder);
-		Gpu::TextureView view = texture->GetView(part);
-		view.Stencil = ReadsStencil(sampler, texture->GetSpecification().Format);
-		if (sampler.Multisampled)
-			view.Texture = texture->m_Owner->UseSamples(recorder, *texture);
-		if (merged && unit.IsPerObject)
-			ShowWholeArray(view, unit);
-		recorder.List.Textures.push_back({view, DescribeSampler(shader, sampler, *texture, part)});
+		// Draws that cannot merge mostly read what the one before did. Whether a texture that the GPU writes may be
+		// read also depends on the target.
+		const Texture* texture = FindTexture(unit);
+		std::optional<UniformStore::BindingCause> cause;
+		if (texture && !texture->m_RenderTarget && !texture->m_HasStaleMips && unit.State->Part == TexturePart())
+			cause = {recorder.GetPassNumber(), texture->m_Version, texture->m_ID, texture->m_Seat.Handle,
+			         merged && unit.IsPerObject};
+		if (!cause || cause != unit.LastCause)
+		{
+			unit.LastBinding = DescribeBinding(shader, unit, merged);
+			unit.LastCause = cause;
+		}
+		recorder.List.Textures.push_back(unit.LastBinding);
 	}
 	return range;
 }
