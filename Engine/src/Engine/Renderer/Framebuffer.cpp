@@ -215,6 +215,13 @@ Gpu::TextureHandle Framebuffer::UseSamples(CommandRecorder& recorder, const Text
 	    size_t(std::ranges::find(m_Attachments, &attachment, &Ref<Texture2D>::get) - m_Attachments.begin()));
 }
 
+bool Framebuffer::HasChanged(size_t target) const
+{
+	const auto& [image, part] = m_Targets[target];
+	const Gpu::TextureDesc desc = image->Describe();
+	return desc.GetArea(part.Level.value_or(0)) != GetArea() || desc.Format != m_Formats.Get(target);
+}
+
 Gpu::Pass Framebuffer::MakePass(CommandRecorder& recorder, const Clears& clears)
 {
 	Gpu::Pass pass{
@@ -225,8 +232,7 @@ Gpu::Pass Framebuffer::MakePass(CommandRecorder& recorder, const Clears& clears)
 	for (size_t i = 0; i < m_Targets.size(); i++)
 	{
 		const auto& [image, part] = m_Targets[i];
-		if (image->Describe().GetArea(part.Level.value_or(0)) != GetArea() ||
-		    image->Describe().Format != m_Formats.Get(i))
+		if (image->m_Owner != this && HasChanged(i))
 			throw Error(
 			    "Framebuffer: one of its textures changed its size or format while it was bound. Bind it again.");
 		Gpu::Attachment& attachment = pass.Attachments[i];

@@ -104,6 +104,8 @@ private:
 	/// Takes its size and formats from its targets, which others may have changed. Throws Error if they disagree.
 	void FollowTargets();
 	bool OwnsTargets() const { return m_Targets[0].Image->m_Owner == this; }
+	/// Since FollowTargets.
+	bool HasChanged(size_t target) const;
 	bool DrawsTo(const Texture& texture, const TexturePart& part) const;
 	const FramebufferTarget& GetColorTarget(uint32_t index) const;
 	const FramebufferTarget& GetDepthTarget(bool withStencil = false) const;

@@ -175,6 +175,12 @@ Gpu::TextureView Texture::GetView(const TexturePart& part) const
 
 Gpu::TextureView Texture::GetLayersView(const TexturePart& part) const
 {
+	if (m_Shape == Gpu::TextureShape::Flat) // As for nearly every pass.
+		return {.Texture = m_Seat.Handle,
+		        .Level = uint8_t(part.Level.value_or(0)),
+		        .Levels = 1,
+		        .Layer = uint16_t(m_Seat.Layer),
+		        .Layers = 1};
 	Gpu::TextureView view = GetView({part.Layer, part.Level.value_or(0)});
 	if (view.Layers == 0)
 	{
