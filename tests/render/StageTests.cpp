@@ -166,17 +166,18 @@ TEST_P(Stages, MisuseSaysWhatToDo)
 	const std::string geometry = "#type geometry\nlayout(points) in; layout(points, max_vertices = 1) out;";
 	const std::string emit = "void main() { gl_Position = vec4(0); EmitVertex(); }";
 	const std::string evaluation = "void main() { gl_Position = vec4(0); }";
-	for (const auto& [middle, message] :
-	     {std::pair{geometry + "void main() { EmitVertex(); }", "the geometry stage never writes gl_Position"},
-	      {geometry + "in vec3 plaec[]; void main() { gl_Position = vec4(plaec[0], 1); }",
-	       "the geometry stage reads 'plaec', but the vertex stage has no such output. Did you mean 'place'?"},
-	      {geometry + "in vec2 place[]; void main() { gl_Position = place[0].xyxy; }",
-	       "writes 'place' as vec3, but the geometry stage reads 'place' as vec2"},
-	      {"#type tess_evaluation\nlayout(quads) in;" + evaluation,
-	       "needs both a tess_control and a tess_evaluation stage"},
-	      {Control(3, 1) + evaluation, "must specify an input layout primitive"},
-	      {Control(3, 1) + "layout(quads) in;" + evaluation + "\n" + geometry + emit,
-	       "shapes of 3 vertices, but the geometry stage takes shapes of 1"}})
+	const std::vector<std::pair<std::string, std::string>> mistakes = {
+	    {geometry + "void main() { EmitVertex(); }", "the geometry stage never writes gl_Position"},
+	    {geometry + "in vec3 plaec[]; void main() { gl_Position = vec4(plaec[0], 1); }",
+	     "the geometry stage reads 'plaec', but the vertex stage has no such output. Did you mean 'place'?"},
+	    {geometry + "in vec2 place[]; void main() { gl_Position = place[0].xyxy; }",
+	     "writes 'place' as vec3, but the geometry stage reads 'place' as vec2"},
+	    {"#type tess_evaluation\nlayout(quads) in;" + evaluation,
+	     "needs both a tess_control and a tess_evaluation stage"},
+	    {Control(3, 1) + evaluation, "must specify an input layout primitive"},
+	    {Control(3, 1) + "layout(quads) in;" + evaluation + "\n" + geometry + emit,
+	     "shapes of 3 vertices, but the geometry stage takes shapes of 1"}};
+	for (const auto& [middle, message] : mistakes)
 	{
 		const Ref<Shader> broken = MakeStaged(middle);
 		EXPECT_THAT(Errors.Take(), ElementsAre(HasSubstr(message)));

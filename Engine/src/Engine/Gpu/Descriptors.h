@@ -99,7 +99,7 @@ struct OutputState
 	std::array<float, 4> BlendColor{};
 	float DepthBias = 0.0f, DepthSlopeBias = 0.0f;
 
-	bool UsesStencil() const { return Stencil != std::array<StencilState, 2>(); }
+	bool UsesStencil() const { return Stencil[0] != StencilState() || Stencil[1] != StencilState(); }
 	bool UsesDepthBias() const { return DepthBias != 0.0f || DepthSlopeBias != 0.0f; }
 
 	constexpr Blending GetBlending(BlendMode mode, size_t attachment) const

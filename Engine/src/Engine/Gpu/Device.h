@@ -28,8 +28,8 @@ struct DeviceDesc
 /// Whether `part` is in a GPU's name, in any case.
 inline bool MatchesName(std::string_view name, std::string_view part)
 {
-	const auto lower = [](unsigned char letter) { return std::tolower(letter); };
-	return part.empty() || !std::ranges::search(name, part, {}, lower, lower).empty();
+	const auto same = [](unsigned char a, unsigned char b) { return std::tolower(a) == std::tolower(b); };
+	return part.empty() || std::search(name.begin(), name.end(), part.begin(), part.end(), same) != name.end();
 }
 
 inline Error NoSuchGpu(std::string_view part, const std::vector<std::string>& names)

@@ -83,9 +83,8 @@ static uint32_t CountOutputChoices(const Module& module, Id pointer)
 	Id whole = module.GetPointee(chain.Args[0]);
 	for (const Id index : std::span(chain.Args).subspan(1, chain.Args.size() - 2))
 		whole = GetPartType(module, whole, module.GetConstant(index).value_or(0));
-	const auto builtIn = module.GetDecoration(chain.Args[0], spv::DecorationBuiltIn);
-	const bool isLevel =
-	    builtIn == uint32_t(spv::BuiltInTessLevelOuter) || builtIn == uint32_t(spv::BuiltInTessLevelInner);
+	const uint32_t builtIn = module.GetDecoration(chain.Args[0], spv::DecorationBuiltIn).value_or(spv::BuiltInMax);
+	const bool isLevel = builtIn == spv::BuiltInTessLevelOuter || builtIn == spv::BuiltInTessLevelInner;
 	return isLevel || module[whole].Op == spv::OpTypeVector ? CountParts(module, whole) : 0;
 }
 
