@@ -164,6 +164,8 @@ void Framebuffer::Resize(uint32_t width, uint32_t height)
 	DiscardSamples();
 	m_Specification.Width = width;
 	m_Specification.Height = height;
+	if (!keepsColors)
+		return;
 	for (uint32_t i = 0; i < old.size(); i++)
 		context->Blits.CopyColor({old[i]}, *this, {.ToAttachment = i});
 }
